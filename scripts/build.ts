@@ -1,0 +1,17 @@
+// Builds what has changed. Arguments name the steps to run; the default is all of them.
+import { messageOf } from '../server/protocol/result.ts';
+import { assets } from './build/assets.ts';
+import { prisma } from './build/prisma.ts';
+import { server } from './build/server.ts';
+import { runStep } from './build/step.ts';
+import { web } from './build/web.ts';
+
+const wanted = process.argv.slice(2);
+try {
+  for (const step of [prisma, server, assets, web]) {
+    if (wanted.length === 0 || wanted.includes(step.name)) await runStep(step);
+  }
+} catch (error) {
+  console.error(messageOf(error));
+  process.exitCode = 1;
+}

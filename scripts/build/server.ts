@@ -1,0 +1,92 @@
+import { chmodSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join, resolve } from 'node:path';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { execa } from 'execa';
+import { filesUnder, type Step } from './step.ts';
+
+const external = Object.keys(JSON.parse(readFileSync('package.json', 'utf8')).dependencies).filter(
+  // These are dependencies for the sake of the client's types. Bundled, they load faster.
+  (name) => !/^(zod|@trpc\/.*)$/.test(name),
+);
+
+/** Makes `import source from './page/main.ts?script'` the bundled text of a script that runs inside a web page. */
+const pageScripts: Plugin = {
+  name: 'page-scripts',
+  setup(builder) {
+    builder.onResolve({ filter: /\?script$/ }, ({ path, resolveDir }) => ({
+      path: resolve(resolveDir, path.replace(/\?script$/, '')),
+      namespace: 'page-script',
+    }));
+    builder.onLoad({ filter: /./, namespace: 'page-script' }, async ({ path }) => {
+      const { outputFiles } = await build({
+        entryPoints: [path],
+        bundle: true,
+        minify: true,
+        format: 'iife',
+        write: false,
+      });
+      return { contents: outputFiles[0]?.text ?? '', loader: 'text' };
+    });
+  },
+};
+
+const common: BuildOptions = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20.19',
+  external,
+  logLevel: 'warning',
+  mainFields: ['module', 'main'],
+};
+
+const WRITE_CATALOGUE = `
+  import { writeFileSync } from 'node:fs';
+  import { readCatalogue } from './dist/server/main.js';
+  writeFileSync('dist/catalogue.json', JSON.stringify(await readCatalogue(process.argv[1])));
+  process.exit();`;
+
+export const server: Step = {
+  name: 'server',
+  doing: 'Building the server and the command line',
+  inputs: () => filesUnder('server', 'cli', 'prisma', 'package.json'),
+  output: 'dist/catalogue.json',
+  async run() {
+    rmSync('dist/server', { recursive: true, force: true });
+    const entries = filesUnder('server').filter((file) => file.endsWith('.entry.ts'));
+    await build({
+      ...common,
+      entryPoints: {
+        main: 'server/main.ts',
+        ...Object.fromEntries(entries.map((file) => [basename(file, '.entry.ts'), file])),
+      },
+      outdir: 'dist/server',
+      format: 'esm',
+      splitting: true,
+      // Names stay, for stack traces that can be read.
+      minifyWhitespace: true,
+      minifySyntax: true,
+      lineLimit: 200,
+      banner: {
+        js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
+      },
+      define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
+      plugins: [pageScripts],
+    });
+    // CommonJS starts faster than a module, and every `berth call` pays for the start.
+    await build({
+      ...common,
+      entryPoints: ['cli/main.ts'],
+      outfile: 'dist/berth.cjs',
+      format: 'cjs',
+      banner: { js: '#!/usr/bin/env node' },
+    });
+    chmodSync('dist/berth.cjs', 0o755);
+    const home = mkdtempSync(join(tmpdir(), 'berth-build-'));
+    try {
+      await execa(process.execPath, ['--input-type=module', '--eval', WRITE_CATALOGUE, home], { stderr: 'inherit' });
+    } finally {
+      rmSync(home, { recursive: true, force: true });
+    }
+  },
+};
