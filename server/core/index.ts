@@ -1,0 +1,22 @@
+export type { ContentHandler, StreamHandler } from './access/endpoints.ts';
+export { Client } from './access/tokens.ts';
+export type { Core } from './core.ts';
+export { newId, newSecret } from './ids.ts';
+export type { Logger } from './log.ts';
+export type { Site, Subject } from './permissions/policy.ts';
+export { isInGitFolder, isSecretPath } from './permissions/secrets.ts';
+export { redact, redactText } from './redact.ts';
+export type { Setting } from './settings.ts';
+export { Channel } from './state/channel.ts';
+export { Collection } from './state/collection.ts';
+export { type Dispose, Emitter } from './state/emitter.ts';
+export type { Database, Prisma } from './storage/database.ts';
+export { jsonSchemaOf } from './tools/catalogue.ts';
+export {
+  defineTool,
+  isReadOnly,
+  type ModelContent,
+  renderForModel,
+  type Tool,
+  type ToolContext,
+} from './tools/tool.ts';

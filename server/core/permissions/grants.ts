@@ -1,0 +1,47 @@
+import type { Delegate } from '../../protocol/caller.ts';
+import { Grant, type Need } from '../../protocol/permissions.ts';
+import { ToolError } from '../../protocol/result.ts';
+import { newId } from '../ids.ts';
+import { Collection } from '../state/collection.ts';
+import type { Database } from '../storage/database.ts';
+
+export type GrantHolder = Pick<Grant, 'projectId' | 'callerId' | 'callerName'>;
+
+/** What the user has allowed beyond one call. */
+export class Grants {
+  readonly all = new Collection<Grant>();
+
+  constructor(private readonly db: Database) {}
+
+  async load(): Promise<void> {
+    for (const row of await this.db.grant.findMany()) {
+      this.all.set(row.grantId, Grant.parse({ ...row, createdAt: row.createdAt.getTime() }));
+    }
+  }
+
+  heldBy({ id, projectId }: Pick<Delegate, 'id' | 'projectId'>): Grant[] {
+    return this.all.values().filter((grant) => grant.projectId === projectId && (grant.callerId ?? id) === id);
+  }
+
+  async add(holder: GrantHolder, needs: readonly Need[]): Promise<Grant[]> {
+    const createdAt = Date.now();
+    const grants = needs.map(({ kind, target }) => ({ grantId: newId('grant'), ...holder, kind, target, createdAt }));
+    await this.db.grant.createMany({ data: grants.map((grant) => ({ ...grant, createdAt: new Date(createdAt) })) });
+    for (const grant of grants) this.all.set(grant.grantId, grant);
+    return grants;
+  }
+
+  async revoke(grantId: string): Promise<void> {
+    if (!this.all.get(grantId)) throw new ToolError('NOT_FOUND', `There is no grant ${grantId}. List them first.`);
+    await this.remove([grantId]);
+  }
+
+  async revokeHeldOnlyBy(callerId: string): Promise<void> {
+    await this.remove(this.all.values().flatMap((grant) => (grant.callerId === callerId ? [grant.grantId] : [])));
+  }
+
+  private async remove(grantIds: string[]): Promise<void> {
+    await this.db.grant.deleteMany({ where: { grantId: { in: grantIds } } });
+    for (const grantId of grantIds) this.all.delete(grantId);
+  }
+}

@@ -1,0 +1,147 @@
+import { type Caller, isDelegate } from '../../protocol/caller.ts';
+import type { CatalogueEntry } from '../../protocol/catalogue.ts';
+import { failureOf, ToolError, type ToolProgress, type ToolResult } from '../../protocol/result.ts';
+import type { Audit } from '../audit.ts';
+import type { Logger } from '../log.ts';
+import { CallGuard } from '../permissions/call-guard.ts';
+import type { Permissions } from '../permissions/permissions.ts';
+import { parseArguments } from './arguments.ts';
+import { catalogueEntryOf, timeLimitOf } from './catalogue.ts';
+import { Deadline } from './deadline.ts';
+import type { Tool, ToolContext, ToolSet } from './tool.ts';
+
+export interface CallOptions {
+  signal?: AbortSignal | undefined;
+  /** Overrides the tool's own time limit. */
+  timeoutMs?: number | undefined;
+  onProgress?: ((event: ToolProgress) => void) | undefined;
+}
+
+/** What is learned about a call as it runs, for its audit record. */
+interface Trace {
+  input?: Record<string, unknown>;
+  isPrivate?: boolean;
+}
+
+/** How long shutdown lets running calls finish before it cancels them. */
+const DRAIN_MS = 1000;
+
+/** The one way to run a tool: it validates, authorises, limits, runs and audits. */
+export class ToolRegistry {
+  private readonly tools = new Map<string, Tool>();
+  private readonly running = new Map<AbortController, Promise<unknown>>();
+  private closed = false;
+
+  constructor(
+    private readonly permissions: Permissions,
+    private readonly audit: Audit,
+    private readonly log: Logger,
+  ) {}
+
+  register(tools: ToolSet): void {
+    for (const [name, tool] of Object.entries(tools)) {
+      if (this.tools.has(name)) throw new Error(`The tool ${name} is defined twice.`);
+      this.tools.set(name, tool);
+    }
+  }
+
+  /** The tools that `caller` is offered; all of them when there is no caller. */
+  offeredTo(caller?: Caller): [string, Tool][] {
+    const all = [...this.tools];
+    return caller && isDelegate(caller) ? all.filter(([, tool]) => !tool.capabilities.includes('owner')) : all;
+  }
+
+  find(name: string): Tool | undefined {
+    return this.tools.get(name);
+  }
+
+  catalogue(caller?: Caller): CatalogueEntry[] {
+    return this.offeredTo(caller).map(([name, tool]) => catalogueEntryOf(name, tool));
+  }
+
+  /** Never rejects: every outcome is a result. */
+  async call(caller: Caller, name: string, args: unknown, options: CallOptions = {}): Promise<ToolResult> {
+    const startedAt = performance.now();
+    const tool = this.tools.get(name);
+    const trace: Trace = {};
+    let result: ToolResult;
+    try {
+      if (this.closed) throw shuttingDown();
+      if (!tool) throw new ToolError('UNKNOWN_TOOL', `There is no tool "${name}". \`berth tools\` lists them.`);
+      if (isDelegate(caller) && tool.capabilities.includes('owner')) {
+        throw new ToolError('PERMISSION_DENIED', `${name} is for the user alone. Ask them to do it.`);
+      }
+      trace.input = parseArguments(name, tool, args, isDelegate(caller) ? caller.projectId : undefined);
+      result = { ok: true, content: await this.run(caller, name, tool, trace, options) };
+    } catch (error) {
+      if (!(error instanceof ToolError) && !trace.isPrivate) this.log.error({ err: error, tool: name }, 'tool failed');
+      result = { ok: false, error: failureOf(error) };
+    }
+    const durationMs = performance.now() - startedAt;
+    this.audit.record({ caller, toolName: name, unlogged: tool?.unlogged ?? [], result, durationMs, ...trace });
+    return result;
+  }
+
+  /** Refuses new calls, gives running ones a moment, and cancels the rest. */
+  async close(): Promise<void> {
+    this.closed = true;
+    const timer = setTimeout(() => {
+      for (const controller of this.running.keys()) controller.abort(shuttingDown());
+    }, DRAIN_MS);
+    await Promise.allSettled(this.running.values());
+    clearTimeout(timer);
+  }
+
+  private async run(caller: Caller, name: string, tool: Tool, trace: Trace, options: CallOptions): Promise<unknown> {
+    const input = trace.input ?? {};
+    const controller = new AbortController();
+    const { signal } = controller;
+    const limitMs = options.timeoutMs ?? timeLimitOf(tool);
+    const deadline = new Deadline(limitMs, () =>
+      controller.abort(new ToolError('TIMEOUT', `${name} took more than ${limitMs} ms. Retry with a longer limit.`)),
+    );
+    const cancel = (): void => controller.abort(new ToolError('CANCELLED', `${name} was cancelled.`));
+    const progress = (event: ToolProgress): void => {
+      if (!signal.aborted) options.onProgress?.(event);
+    };
+    const offTheClock = <Value>(wait: Promise<Value>): Promise<Value> => deadline.pauseFor(wait);
+    const guard = isDelegate(caller)
+      ? new CallGuard(this.permissions, { caller, toolName: name, tool, input, signal, progress, offTheClock })
+      : undefined;
+    const context: ToolContext = {
+      caller,
+      signal,
+      progress,
+      offTheClock,
+      authorize: async (subject, capabilities) => void (await guard?.authorize(subject, capabilities)),
+      allows: (subject, capabilities) => guard?.allows(subject, capabilities) ?? true,
+      mayRead: (path) => guard?.allows({ paths: [path] }, ['read']) ?? true,
+      keepPrivate: () => {
+        trace.isPrivate = true;
+      },
+    };
+    const work = async (): Promise<unknown> => {
+      if (options.signal?.aborted) cancel();
+      if (guard) await guard.admit();
+      signal.throwIfAborted();
+      return tool.run(input, context);
+    };
+    options.signal?.addEventListener('abort', cancel);
+    const outcome = new Promise<unknown>((resolve, reject) => {
+      signal.addEventListener('abort', () => reject(signal.reason));
+      work().then(resolve, reject);
+    });
+    this.running.set(controller, outcome);
+    try {
+      return await outcome;
+    } finally {
+      deadline.cancel();
+      this.running.delete(controller);
+      options.signal?.removeEventListener('abort', cancel);
+    }
+  }
+}
+
+function shuttingDown(): ToolError {
+  return new ToolError('SHUTTING_DOWN', 'Berth is stopping. Start it again, then retry.');
+}

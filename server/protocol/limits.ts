@@ -1,0 +1,4 @@
+/** The largest request on any transport: room for the largest editable file, escaped as JSON. */
+export const MAX_REQUEST_BYTES = 96 * 1024 * 1024;
+/** The largest message on a terminal or page stream. */
+export const MAX_STREAM_MESSAGE_BYTES = 8 * 1024 * 1024;

@@ -1,0 +1,39 @@
+import type { Need } from './permissions.ts';
+
+/** The target that stands for all of a project's own sites, on whatever port they get. */
+export const OWN_SITES = '@own';
+/** The target that stands for every path of a project. */
+export const WHOLE_PROJECT = '.';
+/** A command grant that ends so covers the same words followed by plain arguments. */
+export const ANY_ARGUMENTS = ' *';
+
+/** A need or grant in plain words, to follow "wants to" or "may". */
+export function describeNeed({ kind, target }: Need): string {
+  const site = target === OWN_SITES ? "the project's own sites" : target;
+  switch (kind) {
+    case 'write':
+      return target === WHOLE_PROJECT ? 'change files in the project' : `change ${target}`;
+    case 'secret':
+      return `open the secret file ${target}`;
+    case 'command':
+      return `run ${target}`;
+    case 'dev-servers':
+      return "start and stop the project's dev servers";
+    case 'terminal':
+      return 'read one of your terminals';
+    case 'site-read':
+      return `read pages on ${site}`;
+    case 'site-control':
+      return `click and type on ${site}`;
+    case 'site-script':
+      return `run scripts on ${site}`;
+    case 'site-action':
+      return `take a consequential action on ${site}`;
+    case 'network':
+      return `send requests to ${site}`;
+    case 'tool':
+      return `use ${target}`;
+    case 'connect':
+      return 'connect to this project';
+  }
+}
