@@ -1,0 +1,69 @@
+import { realpath, stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { basename, resolve } from 'node:path';
+import { Collection, type Core, newId } from '../../core/index.ts';
+import { ToolError } from '../../protocol/result.ts';
+import { pathWithin, type ResolvedPath, resolvePath } from './resolve-path.ts';
+
+export interface Project {
+  projectId: string;
+  /** The folder's real path. */
+  path: string;
+  name: string;
+  openedAt: number;
+}
+
+/** The folders that the user has opened. */
+export class Projects {
+  readonly all = new Collection<Project>();
+
+  constructor(private readonly core: Core) {}
+
+  async load(): Promise<void> {
+    for (const row of await this.core.db.project.findMany())
+      this.all.set(row.projectId, { ...row, openedAt: row.openedAt.getTime() });
+  }
+
+  get(projectId: string): Project {
+    const project = this.all.get(projectId);
+    if (!project) throw new ToolError('NOT_FOUND', `There is no project ${projectId}. Open its folder first.`);
+    return project;
+  }
+
+  /** The innermost project that holds a folder. */
+  async holding(folder: string): Promise<Project | undefined> {
+    const real = await realpath(folder).catch(() => resolve(folder));
+    const holders = this.all.values().filter(({ path }) => pathWithin(path, real) !== undefined);
+    return holders.sort((a, b) => b.path.length - a.path.length)[0];
+  }
+
+  async open(folder: string): Promise<Project> {
+    const path = await realpath(resolve(folder.replace(/^~(?=$|\/)/, homedir()))).catch(() => undefined);
+    if (!path) throw new ToolError('NOT_FOUND', `There is no folder at ${folder}.`);
+    if (!(await stat(path)).isDirectory())
+      throw new ToolError('VALIDATION_ERROR', `${folder} is a file. Open its folder.`);
+    const { openedAt, ...row } = await this.core.db.project.upsert({
+      where: { path },
+      create: { projectId: newId('project'), path, name: basename(path) || path, openedAt: new Date() },
+      update: { openedAt: new Date() },
+    });
+    this.all.set(row.projectId, { ...row, openedAt: openedAt.getTime() });
+    return this.get(row.projectId);
+  }
+
+  /** The one way from a caller's path to the disk. Berth's own data stays out of reach of a project that contains it. */
+  async resolve(projectId: string, path: string, options?: { followLast?: boolean }): Promise<ResolvedPath> {
+    const root = this.get(projectId).path;
+    const resolved = await resolvePath(root, path, options);
+    if (this.isOwnData(root, resolved.absolute)) {
+      throw new ToolError('PERMISSION_DENIED', `${path} is in Berth's data folder, which holds its tokens and rules.`);
+    }
+    return resolved;
+  }
+
+  /** Whether a path in the project at `root` is Berth's own data. A project that lies inside the data folder is not. */
+  isOwnData(root: string, absolute: string): boolean {
+    const { home } = this.core.paths;
+    return pathWithin(root, home) !== undefined && pathWithin(home, absolute) !== undefined;
+  }
+}
