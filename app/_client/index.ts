@@ -1,0 +1,12 @@
+export { attempt, type CallOptions, call, isCancelled, openStream } from './call.ts';
+export { type ConnectionState, connect, useConnection, whenConnected } from './connection.ts';
+export {
+  readCollection,
+  useChannel,
+  useCollection,
+  useItem,
+  useSetting,
+  watchChannel,
+  watchCollection,
+} from './topics.ts';
+export { type Query, useQuery } from './use-query.ts';

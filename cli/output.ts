@@ -1,0 +1,62 @@
+import type { ToolProgress, ToolResult } from '../server/protocol/result.ts';
+
+const MAX_CELL = 80;
+
+type Row = Record<string, unknown>;
+
+function isRow(value: unknown): value is Row {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Control characters in a file name or page title must not steer the user's terminal. */
+export function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, (character) => (character === '\r' ? '' : '\uFFFD'));
+}
+
+function textOf(value: unknown): string {
+  return printable(typeof value === 'object' && value !== null ? JSON.stringify(value) : String(value ?? ''));
+}
+
+export function table(rows: Row[]): string {
+  const columns = [...new Set(rows.flatMap((row) => Object.keys(row)))];
+  const cellOf = (value: unknown, column: number): string => {
+    const text = textOf(value).replace(/\s+/g, ' ');
+    return typeof value === 'object' && column < columns.length - 1 && text.length > MAX_CELL
+      ? `${text.slice(0, MAX_CELL)}…`
+      : text;
+  };
+  const lines = [columns, ...rows.map((row) => columns.map((name, column) => cellOf(row[name], column)))];
+  const widths = columns.map((_, column) => lines.reduce((most, line) => Math.max(most, line[column]?.length ?? 0), 0));
+  return lines
+    .map((line) =>
+      line
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
+}
+
+/** A result for people: lists as tables, long text as it is, the rest a field a line. */
+export function format(content: unknown): string {
+  if (!isRow(content)) return textOf(content);
+  const fields = Object.entries(content).map(([name, value]) => {
+    if (Array.isArray(value) && value.length === 0) return `${name}: none`;
+    if (Array.isArray(value))
+      return value.every(isRow) ? table(value) : `${name}:\n  ${value.map(textOf).join('\n  ')}`;
+    const text = textOf(value);
+    return text.includes('\n') ? text.trimEnd() : `${name}: ${text}`;
+  });
+  return fields.join('\n') || 'Done.';
+}
+
+export function printResult(result: ToolResult, json: boolean): void {
+  if (!result.ok) process.exitCode = 1;
+  if (json) console.log(JSON.stringify(result));
+  else if (result.ok) console.log(format(result.content));
+  else console.error(`${result.error.code}: ${printable(result.error.message)}`);
+}
+
+export function printProgress({ message }: ToolProgress): void {
+  if (message) console.error(printable(message));
+}
