@@ -1,0 +1,38 @@
+import type { Feature } from '@/_shell/index.ts';
+import { feature as access } from './access';
+import { feature as agent } from './agent';
+import { feature as audit } from './audit';
+import { feature as browser } from './browser';
+import { feature as checkpoint } from './checkpoint';
+import { feature as driver } from './driver';
+import { feature as editor } from './editor';
+import { feature as files } from './files';
+import { feature as git } from './git';
+import { feature as language } from './language';
+import { feature as model } from './model';
+import { feature as permission } from './permission';
+import { feature as process } from './process';
+import { feature as project } from './project';
+import { feature as recovery } from './recovery';
+import { feature as run } from './run';
+import { feature as terminal } from './terminal';
+
+export const features: Feature[] = [
+  project,
+  files,
+  editor,
+  language,
+  terminal,
+  process,
+  run,
+  git,
+  checkpoint,
+  browser,
+  driver,
+  agent,
+  model,
+  permission,
+  access,
+  audit,
+  recovery,
+];

@@ -1,0 +1,21 @@
+import type { Feature, PaneKind } from '../contributions.ts';
+
+let features: readonly Feature[] = [];
+
+export function registerFeatures(all: readonly Feature[]): void {
+  features = all;
+}
+
+type Contribution<Point extends keyof Feature> = NonNullable<Feature[Point]>[number];
+
+/** What all features add at one point, by `order`, and then in the order of the features. */
+export function contributions<Point extends keyof Feature>(point: Point): Contribution<Point>[] {
+  const orderOf = (item: object): number => (item as { order?: number }).order ?? 100;
+  return features
+    .flatMap((feature): Contribution<Point>[] => feature[point] ?? [])
+    .sort((first, second) => orderOf(first) - orderOf(second));
+}
+
+export function paneKind(kind: string): PaneKind | undefined {
+  return contributions('panes').find((each) => each.kind === kind);
+}

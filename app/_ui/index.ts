@@ -1,0 +1,26 @@
+/**
+ * The design system. Colours, type sizes and utilities are in tokens.css. Any element gets a tooltip from a
+ * `data-tip` attribute.
+ */
+export { DiffView } from './content/diff-view.tsx';
+export { FileIcon } from './content/file-icon.tsx';
+export { Badge, Dot, Kbd, Progress, Spinner } from './content/indicators.tsx';
+export { Markdown } from './content/markdown.tsx';
+export { Banner, EmptyState, ErrorState, Loading } from './content/states.tsx';
+export { Button, IconButton } from './controls/button.tsx';
+export { CopyButton, copyText } from './controls/copy-button.tsx';
+export { Field, Input, type Option, Select, Textarea } from './controls/fields.tsx';
+export { Checkbox, SegmentedControl, Switch } from './controls/toggles.tsx';
+export { formatBytes, formatCount, formatDuration, formatRelativeTime } from './format.ts';
+export { formatKeys, isMac } from './keys.ts';
+export { SectionHeader, Toolbar, ToolbarSeparator } from './layout/bars.tsx';
+export { Boundary } from './layout/boundary.tsx';
+export { ListRow, ROW_HEIGHT } from './layout/list-row.tsx';
+export { SettingsRow, SettingsSection } from './layout/settings.tsx';
+export { VirtualList, type VirtualListHandle } from './layout/virtual-list.tsx';
+export { Dialog, Popover } from './overlays/dialog.tsx';
+export { ContextMenu, Menu, type MenuEntry, type MenuItem, showMenu } from './overlays/menu.tsx';
+export { choose, confirm, type PickItem, prompt, quickPick } from './overlays/questions.ts';
+export { toast, tryTo } from './overlays/toast.ts';
+export { currentTheme, loadMonoFont, type Theme, tokenColor, useTheme, watchTheme } from './theme.ts';
+export { type Icon, TONE_TEXT, type Tone } from './types.ts';

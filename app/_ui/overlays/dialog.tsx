@@ -1,0 +1,43 @@
+import { lazy, type ReactNode, Suspense } from 'react';
+
+export interface DialogProps {
+  title: string;
+  description?: ReactNode;
+  onClose(): void;
+  /** Makes the dialog a form: Enter, or a `type="submit"` button, calls this. */
+  onSubmit?: (() => unknown) | undefined;
+  /** Buttons, the main one last. */
+  footer?: ReactNode;
+  /** 400, 560 or 800 px wide. */
+  size?: 'sm' | 'md' | 'lg';
+  children?: ReactNode;
+}
+
+const DialogFrame = lazy(() => import('./host/dialog-frame.tsx'));
+
+/** A modal dialog, open for as long as it is mounted. The focus goes to `autoFocus`, else to the first control. */
+export function Dialog(props: DialogProps): ReactNode {
+  return (
+    <Suspense>
+      <DialogFrame {...props} />
+    </Suspense>
+  );
+}
+
+export interface PopoverProps {
+  /** Its accessible name. */
+  label: string;
+  /** The element that it points at. It is closed while this is null. */
+  anchor: HTMLElement | null;
+  onClose(): void;
+  side?: 'top' | 'bottom' | 'left' | 'right';
+  align?: 'start' | 'center' | 'end';
+  className?: string;
+  children: ReactNode;
+}
+
+const PopoverFrame = lazy(() => import('./host/popover-frame.tsx'));
+
+export function Popover({ anchor, ...rest }: PopoverProps): ReactNode {
+  return <Suspense>{anchor && <PopoverFrame anchor={anchor} {...rest} />}</Suspense>;
+}
