@@ -1,0 +1,29 @@
+import * as z from 'zod';
+import type { Core, Setting } from '../../core/index.ts';
+import { ModelName } from '../../protocol/models.ts';
+
+export const ContextTokens = z.int().min(1024).max(100_000_000);
+
+export interface ModelSettings {
+  defaultModel: Setting<string>;
+  ollamaContext: Setting<number>;
+}
+
+export function defineSettings({ settings }: Core): ModelSettings {
+  return {
+    defaultModel: settings.define('models.default', {
+      title: 'Default model',
+      description: 'For new conversations and commit messages, as <provider name>/<model>.',
+      schema: z
+        .string()
+        .refine((name) => name === '' || ModelName.safeParse(name).success, 'Write it as <provider name>/<model>'),
+      default: '',
+    }),
+    ollamaContext: settings.define('models.ollamaContext', {
+      title: 'Ollama context size',
+      description: 'Tokens that Ollama keeps in view, up to what the model allows. More takes more memory.',
+      schema: ContextTokens,
+      default: 16_384,
+    }),
+  };
+}
