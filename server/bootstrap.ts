@@ -11,6 +11,7 @@ import { createEditor } from './features/editor/index.ts';
 import { createFiles } from './features/files/index.ts';
 import { createGit } from './features/git/index.ts';
 import { createLanguage } from './features/language/index.ts';
+import { createMcp } from './features/mcp/index.ts';
 import { createModel } from './features/model/index.ts';
 import { createPermission } from './features/permission/index.ts';
 import { createProcess } from './features/process/index.ts';
@@ -55,7 +56,8 @@ export async function createFeatures(core: Core) {
   const s13 = { ...s12, agents: agent.service };
   const debug = await createDebug(core, s13);
   const app = createApp(core);
-  const access = createAccess(core, s0);
+  const access = createAccess(core);
+  const mcp = await createMcp(core, s0);
   const permission = createPermission(core, s0);
   const audit = createAudit(core);
   const settings = createSettings(core);
@@ -80,6 +82,7 @@ export async function createFeatures(core: Core) {
       ...debug.tools,
       ...app.tools,
       ...access.tools,
+      ...mcp.tools,
       ...permission.tools,
       ...audit.tools,
       ...settings.tools,

@@ -11,7 +11,6 @@ import type { CatalogueEntry } from './protocol/catalogue.ts';
 import { INSTANCE_FILE, type Instance } from './protocol/instance.ts';
 import { createHttpServer } from './transports/http.ts';
 import { listen } from './transports/listen.ts';
-import { createMcpTransport } from './transports/mcp/transport.ts';
 import { builtPage, type PageServer } from './transports/page.ts';
 import { listenOnSocket } from './transports/socket.ts';
 import { createRouter } from './transports/trpc/router.ts';
@@ -54,7 +53,6 @@ export async function serve({ home, port, page, notify }: ServeOptions): Promise
     const server = createHttpServer(core, {
       page: page ?? builtPage(INSTALL),
       trpc: createTrpcTransport(core, createRouter(core, tools, topics)),
-      mcp: createMcpTransport(core),
       allowedHosts: allowedHosts.get,
     });
     core.endpoints.url = `http://${HOST}:${await listen(server, { host: HOST, port, home: paths.home, notify })}`;

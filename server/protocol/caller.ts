@@ -31,6 +31,17 @@ export interface Delegate {
 
 export type Caller = Owner | Delegate;
 
+export const CLI_CALLER: Owner = { kind: 'cli', id: 'cli', name: 'Command line' };
+
+/** A client's connections are callers of their own, with ids of the form `<clientId>.<session>`. */
+export function clientIdOf(callerId: string): string {
+  return callerId.split('.', 1)[0] ?? callerId;
+}
+
+export function isDelegateKind(kind: Caller['kind']): boolean {
+  return kind === 'agent' || kind === 'mcp';
+}
+
 export function isDelegate(caller: Caller): caller is Delegate {
-  return caller.kind === 'agent' || caller.kind === 'mcp';
+  return isDelegateKind(caller.kind);
 }

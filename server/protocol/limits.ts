@@ -2,3 +2,5 @@
 export const MAX_REQUEST_BYTES = 96 * 1024 * 1024;
 /** The largest message on a terminal or page stream. */
 export const MAX_STREAM_MESSAGE_BYTES = 8 * 1024 * 1024;
+/** The largest MCP message. A model writes far less. */
+export const MAX_MCP_MESSAGE_BYTES = 16 * 1024 * 1024;

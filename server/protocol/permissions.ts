@@ -55,6 +55,7 @@ export const Grant = Need.extend({
   /** The one delegate that holds it, or null for every delegate of the project. */
   callerId: z.string().nullable(),
   callerName: z.string(),
+  lasts: Lasts.exclude(['once']),
   createdAt: z.number(),
 });
 export type Grant = z.infer<typeof Grant>;

@@ -8,6 +8,8 @@ type RequestId = z.infer<typeof RequestId>;
 export const SocketRequest = z.discriminatedUnion('type', [
   /** Lowers the connection's authority to that of the delegate whose token this is. */
   z.object({ type: z.literal('act_as'), token: z.string() }),
+  /** After the `mcp_ready` that answers this, the connection speaks MCP's stdio protocol. */
+  z.object({ type: z.literal('serve_mcp'), path: z.string(), toolsets: z.array(z.string()) }),
   z.object({ type: z.literal('list_tools') }),
   z.object({
     type: z.literal('tool_call'),
@@ -24,4 +26,5 @@ export type SocketReply =
   | { type: 'tools_list'; tools: CatalogueEntry[] }
   | { type: 'tool_event'; requestId: RequestId; event: ToolProgress }
   | { type: 'tool_result'; requestId: RequestId; result: ToolResult }
+  | { type: 'mcp_ready' }
   | { type: 'error'; error: ToolFailure };

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Duplex } from 'node:stream';
 import { json } from 'node:stream/consumers';
 import * as z from 'zod';
-import type { Core } from '../core/index.ts';
+import { type Core, lazy } from '../core/index.ts';
 import { ToolError } from '../protocol/result.ts';
 import { checkHost, checkOrigin } from './gate.ts';
 import { contentSecurityPolicy, type PageServer, serveFolder } from './page.ts';
@@ -30,7 +30,6 @@ const CONTENT_HEADERS = new Map([
 interface HttpParts {
   page: PageServer;
   trpc: TrpcTransport;
-  mcp(request: IncomingMessage, response: ServerResponse): Promise<void>;
   allowedHosts(): readonly string[];
 }
 
@@ -47,9 +46,10 @@ function decodePath(path: string): string {
 }
 
 /** The one HTTP server. Every request and upgrade passes the gate here before anything else sees it. */
-export function createHttpServer(core: Core, { page, trpc, mcp, allowedHosts }: HttpParts): Server {
+export function createHttpServer(core: Core, { page, trpc, allowedHosts }: HttpParts): Server {
   const sockets = new WebSockets(core);
   const policy = contentSecurityPolicy(page);
+  const mcp = lazy(async () => (await import('./mcp/http.ts')).createMcpHttp(core));
   const assets = serveFolder(join(core.paths.install, 'dist', 'public'), { changing: true });
 
   async function signIn(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -80,7 +80,7 @@ export function createHttpServer(core: Core, { page, trpc, mcp, allowedHosts }: 
       );
     }
     if (path.startsWith('/api/trpc/')) return trpc.handleRequest(request, response, path.slice('/api/trpc/'.length));
-    if (path === '/mcp') return mcp(request, response);
+    if (path === '/mcp') return (await mcp())(request, response);
     if (path === '/api/login' && request.method === 'POST') return signIn(request, response);
     if (request.method !== 'GET' && request.method !== 'HEAD')
       throw new ToolError('NOT_FOUND', 'Nothing here takes this method.');

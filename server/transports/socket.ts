@@ -3,13 +3,12 @@ import { chmodSync, rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import type { Core } from '../core/index.ts';
 import { describeIssues } from '../core/tools/arguments.ts';
-import type { Caller } from '../protocol/caller.ts';
+import { type Caller, CLI_CALLER } from '../protocol/caller.ts';
 import { MAX_REQUEST_BYTES } from '../protocol/limits.ts';
-import { type ErrorCode, messageOf } from '../protocol/result.ts';
+import { type ErrorCode, failureOf, messageOf } from '../protocol/result.ts';
 import { type SocketReply, SocketRequest } from '../protocol/socket.ts';
 import { LineReader } from './line-reader.ts';
 
-const OWNER: Caller = { kind: 'cli', id: 'cli', name: 'Command line' };
 /** A client that lets this much pile up has stopped reading. */
 const MAX_UNSENT_BYTES = 2 * MAX_REQUEST_BYTES;
 
@@ -18,6 +17,7 @@ class SocketSession {
   private readonly calls = new Map<string | number, AbortController>();
   private delegateToken: string | undefined;
   private hasEnded = false;
+  private readonly read: (chunk: Buffer) => void;
 
   constructor(
     private readonly core: Core,
@@ -27,7 +27,8 @@ class SocketSession {
       onLine: (line) => this.receive(line),
       onOverflow: () => this.fail('LIMIT_EXCEEDED', `A line may hold at most ${MAX_REQUEST_BYTES} bytes.`),
     });
-    socket.on('data', (chunk) => reader.push(chunk));
+    this.read = (chunk) => reader.push(chunk);
+    socket.on('data', this.read);
     socket.on('error', () => socket.destroy());
     // A client may close its side after asking, as `nc` does, and still wait for the answers.
     socket.on('end', () => {
@@ -53,12 +54,25 @@ class SocketSession {
 
   private handle(request: SocketRequest): void {
     if (request.type === 'act_as') this.delegateToken ??= request.token;
-    const caller = this.delegateToken === undefined ? OWNER : this.core.tokens.callerOf(this.delegateToken);
+    const caller = this.delegateToken === undefined ? CLI_CALLER : this.core.tokens.callerOf(this.delegateToken);
     if (!caller) this.fail('PERMISSION_DENIED', 'This token is not valid: its agent has ended or was revoked.');
     else if (request.type === 'list_tools')
       this.send({ type: 'tools_list', tools: this.core.registry.catalogue(caller) });
     else if (request.type === 'cancel_tool_call') this.calls.get(request.requestId)?.abort();
     else if (request.type === 'tool_call') void this.call(caller, request);
+    else if (request.type === 'serve_mcp') {
+      this.handOverToMcp(request.path, request.toolsets).catch((error: unknown) =>
+        this.send({ type: 'error', error: failureOf(error) }),
+      );
+    }
+  }
+
+  private async handOverToMcp(path: string, toolsets: string[]): Promise<void> {
+    const { prepareMcpSocket } = await import('./mcp/stdio.ts');
+    const serve = prepareMcpSocket(this.core, { path, toolsets, delegateToken: this.delegateToken });
+    this.socket.off('data', this.read);
+    this.send({ type: 'mcp_ready' });
+    serve(this.socket);
   }
 
   private async call(caller: Caller, request: Extract<SocketRequest, { type: 'tool_call' }>): Promise<void> {

@@ -21,6 +21,7 @@ CREATE TABLE "Grant" (
     "projectId" TEXT NOT NULL,
     "callerId" TEXT,
     "callerName" TEXT NOT NULL,
+    "lasts" TEXT NOT NULL,
     "kind" TEXT NOT NULL,
     "target" TEXT NOT NULL,
     "createdAt" DATETIME NOT NULL

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
-import { type Caller, type Delegate, MODES, type Mode } from '../../protocol/caller.ts';
+import { type Caller, clientIdOf, type Delegate, MODES, type Mode } from '../../protocol/caller.ts';
 import { ToolError } from '../../protocol/result.ts';
 import { newId, newSecret } from '../ids.ts';
 import { Collection } from '../state/collection.ts';
@@ -46,13 +46,13 @@ export class Tokens {
     return this.holders.get(hashOf(token))?.();
   }
 
-  /** The client as a caller, with its present mode; undefined once it is revoked. */
-  callerOfClient(clientId: string): Caller | undefined {
-    const client = this.clients.get(clientId);
+  /** The client, or one of its connections, as a caller, with its present mode; undefined once it is revoked. */
+  callerOfClient(id: string): Caller | undefined {
+    const client = this.clients.get(clientIdOf(id));
     if (!client) return undefined;
     const { kind, name, projectId, mode } = client;
-    if (kind !== 'mcp') return { kind, id: clientId, name };
-    return projectId && mode ? { kind, id: clientId, name, projectId, mode } : undefined;
+    if (kind !== 'mcp') return { kind, id, name };
+    return projectId && mode ? { kind, id, name, projectId, mode } : undefined;
   }
 
   /** A token for this run of the server only. `current` is asked on each use, so that a change of mode applies at once. */
@@ -66,12 +66,12 @@ export class Tokens {
   async create(
     kind: Client['kind'],
     name: string,
-    binding?: Pick<Delegate, 'projectId' | 'mode'>,
+    binding?: Pick<Delegate, 'projectId' | 'mode'> & { id?: string },
   ): Promise<{ clientId: string; token: string }> {
     const token = `berth_${newSecret()}`;
     const tokenHash = hashOf(token);
     const row = {
-      clientId: newId('client'),
+      clientId: binding?.id ?? newId('client'),
       kind,
       name,
       projectId: binding?.projectId ?? null,

@@ -1,11 +1,11 @@
-import type { Delegate } from '../../protocol/caller.ts';
+import { clientIdOf, type Delegate } from '../../protocol/caller.ts';
 import { Grant, type Need } from '../../protocol/permissions.ts';
 import { ToolError } from '../../protocol/result.ts';
 import { newId } from '../ids.ts';
 import { Collection } from '../state/collection.ts';
 import type { Database } from '../storage/database.ts';
 
-export type GrantHolder = Pick<Grant, 'projectId' | 'callerId' | 'callerName'>;
+export type GrantHolder = Pick<Grant, 'projectId' | 'callerId' | 'callerName' | 'lasts'>;
 
 /** What the user has allowed beyond one call. */
 export class Grants {
@@ -20,7 +20,9 @@ export class Grants {
   }
 
   heldBy({ id, projectId }: Pick<Delegate, 'id' | 'projectId'>): Grant[] {
-    return this.all.values().filter((grant) => grant.projectId === projectId && (grant.callerId ?? id) === id);
+    return this.all
+      .values()
+      .filter((grant) => grant.projectId === projectId && [null, id, clientIdOf(id)].includes(grant.callerId));
   }
 
   async add(holder: GrantHolder, needs: readonly Need[]): Promise<Grant[]> {
@@ -33,15 +35,17 @@ export class Grants {
 
   async revoke(grantId: string): Promise<void> {
     if (!this.all.get(grantId)) throw new ToolError('NOT_FOUND', `There is no grant ${grantId}. List them first.`);
-    await this.remove([grantId]);
+    await this.revokeWhere((grant) => grant.grantId === grantId);
   }
 
-  async revokeHeldOnlyBy(callerId: string): Promise<void> {
-    await this.remove(this.all.values().flatMap((grant) => (grant.callerId === callerId ? [grant.grantId] : [])));
+  revokeHeldOnlyBy(id: string): Promise<void> {
+    return this.revokeWhere(({ callerId }) => callerId !== null && clientIdOf(callerId) === id);
   }
 
-  private async remove(grantIds: string[]): Promise<void> {
-    await this.db.grant.deleteMany({ where: { grantId: { in: grantIds } } });
+  async revokeWhere(isRevoked: (grant: Grant) => boolean): Promise<void> {
+    const grantIds = this.all.values().flatMap((grant) => (isRevoked(grant) ? [grant.grantId] : []));
+    if (grantIds.length === 0) return;
     for (const grantId of grantIds) this.all.delete(grantId);
+    await this.db.grant.deleteMany({ where: { grantId: { in: grantIds } } });
   }
 }

@@ -60,7 +60,11 @@ export class Permissions {
     const wish = needs.slice(0, 3).map(describeNeed).join(' and ');
     const answer = new Promise<string | undefined>((resolve) => this.settlers.set(requestId, resolve));
     const settle = (refusal: string): void => this.settlers.get(requestId)?.(refusal);
-    const timer = setTimeout(settle, patienceMs, `Nobody answered the request to ${wish}. Ask the user, then retry.`);
+    const timer = setTimeout(
+      settle,
+      patienceMs,
+      `Nobody answered the request to ${wish}. Ask the user to watch ${this.workbenchUrl()}, then retry.`,
+    );
     const withdraw = (): void => settle('The call was cancelled.');
     signal.addEventListener('abort', withdraw);
     this.requests.set(requestId, {
@@ -87,7 +91,9 @@ export class Permissions {
     if (!request) throw new ToolError('NOT_FOUND', `The request ${requestId} is no longer waiting.`);
     const { caller, projectId, needs, site } = request;
     if (allow && lasts !== 'once') {
-      const holder = { projectId, callerId: lasts === 'project' ? null : caller.id, callerName: caller.name };
+      // What is granted with a client's first connection is for that client alone.
+      const isForAll = lasts === 'project' && needs[0]?.kind !== 'connect';
+      const holder = { projectId, callerId: isForAll ? null : caller.id, callerName: caller.name, lasts };
       await this.grant(holder, grants ?? needs);
     }
     const hint =

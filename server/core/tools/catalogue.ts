@@ -8,11 +8,13 @@ export function timeLimitOf(tool: Tool): number | null {
   return tool.timeoutMs === undefined ? DEFAULT_TIMEOUT_MS : tool.timeoutMs;
 }
 
-export function jsonSchemaOf(schema: z.ZodType, io: 'input' | 'output'): JsonSchema {
+/** `forModel` leaves out the bounds that only guard against abuse, and would cost every prompt their tokens. */
+export function jsonSchemaOf(schema: z.ZodType, io: 'input' | 'output', { forModel = false } = {}): JsonSchema {
   const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, {
     io,
     unrepresentable: 'any',
     override: ({ jsonSchema }) => {
+      if (forModel) for (const bound of ['minLength', 'maxLength', 'maxItems'] as const) delete jsonSchema[bound];
       // Zod spells out the safe range of every integer, which tells a reader nothing.
       if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
       if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;

@@ -1,4 +1,4 @@
-import { type Caller, isDelegate } from '../../protocol/caller.ts';
+import { type Caller, isDelegate, isDelegateKind } from '../../protocol/caller.ts';
 import type { CatalogueEntry } from '../../protocol/catalogue.ts';
 import { failureOf, ToolError, type ToolProgress, type ToolResult } from '../../protocol/result.ts';
 import type { Audit } from '../audit.ts';
@@ -46,9 +46,9 @@ export class ToolRegistry {
   }
 
   /** The tools that `caller` is offered; all of them when there is no caller. */
-  offeredTo(caller?: Caller): [string, Tool][] {
+  offeredTo(caller?: Pick<Caller, 'kind'>): [string, Tool][] {
     const all = [...this.tools];
-    return caller && isDelegate(caller) ? all.filter(([, tool]) => !tool.capabilities.includes('owner')) : all;
+    return caller && isDelegateKind(caller.kind) ? all.filter(([, tool]) => !tool.capabilities.includes('owner')) : all;
   }
 
   find(name: string): Tool | undefined {

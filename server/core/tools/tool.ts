@@ -39,8 +39,6 @@ export interface Tool<
   output: Output;
   /** Null runs until cancelled. */
   timeoutMs?: number | null;
-  /** The group that MCP clients pick it by. The default is the area, the name's first word. */
-  toolset?: string;
   /** Arguments that are never logged: keystrokes, file text, prompts, keys. */
   unlogged?: readonly string[];
   /**

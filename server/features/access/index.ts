@@ -1,14 +1,13 @@
 import * as z from 'zod';
 import { Client, type Core, defineTool } from '../../core/index.ts';
 import { MODES } from '../../protocol/caller.ts';
-import { Id, Name, Nothing, ProjectId } from '../../protocol/schemas.ts';
-import type { Projects } from '../project/index.ts';
+import { Id, Name, Nothing } from '../../protocol/schemas.ts';
 
 const ClientId = Id.describe('The client');
 const Mode = z.enum(MODES).describe('readOnly, ask before each change, or auto');
 
 /** Who may connect: signed-in browsers, scripts' tokens and MCP clients. */
-export function createAccess({ tokens, endpoints, permissions }: Core, { projects }: { projects: Projects }) {
+export function createAccess({ tokens, endpoints, permissions }: Core) {
   const tools = {
     login_create: defineTool({
       description: 'Make a link that signs one browser in. It works once, within 15 minutes.',
@@ -26,20 +25,6 @@ export function createAccess({ tokens, endpoints, permissions }: Core, { project
       input: z.object({ name: Name.describe('What the token is for') }),
       output: z.object({ clientId: z.string(), token: z.string() }),
       run: ({ name }) => tokens.create('script', name),
-    }),
-    mcp_client_create: defineTool({
-      description: 'Make a token with which an MCP client works in one project. It is shown only once.',
-      capabilities: ['owner'],
-      input: z.object({
-        name: Name.describe('What to call the client'),
-        projectId: ProjectId,
-        mode: Mode.default('ask'),
-      }),
-      output: z.object({ clientId: z.string(), url: z.string(), token: z.string() }),
-      run: async ({ name, projectId, mode }) => {
-        projects.get(projectId);
-        return { ...(await tokens.create('mcp', name, { projectId, mode })), url: `${endpoints.url}/mcp` };
-      },
     }),
     client_list: defineTool({
       description: 'List the browsers, script tokens and MCP clients that can connect.',

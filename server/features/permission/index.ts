@@ -5,7 +5,7 @@ import { ToolError } from '../../protocol/result.ts';
 import { Id, Nothing, ProjectId } from '../../protocol/schemas.ts';
 import type { Projects } from '../project/index.ts';
 
-export function createPermission({ permissions }: Core, { projects }: { projects: Projects }) {
+export function createPermission({ permissions, tokens }: Core, { projects }: { projects: Projects }) {
   const { grants, requests } = permissions;
   const tools = {
     permission_list: defineTool({
@@ -51,9 +51,15 @@ export function createPermission({ permissions }: Core, { projects }: { projects
       output: z.object({ grantId: z.string() }),
       run: async ({ projectId, callerId, ...need }) => {
         projects.get(projectId);
-        const [grant] = await permissions.grant({ projectId, callerId: callerId ?? null, callerName: callerId ?? '' }, [
-          need,
-        ]);
+        const [grant] = await permissions.grant(
+          {
+            projectId,
+            callerId: callerId ?? null,
+            callerName: tokens.clients.get(callerId ?? '')?.name ?? callerId ?? '',
+            lasts: 'project',
+          },
+          [need],
+        );
         if (!grant)
           throw new ToolError('VALIDATION_ERROR', `${need.kind} cannot be granted ahead: it is asked each time.`);
         return { grantId: grant.grantId };
