@@ -1,45 +1,117 @@
-import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
-import { type Caller, isDelegate } from '../../protocol/caller.ts';
+import { type ChildProcess, execFile, type SpawnOptions, spawn } from 'node:child_process';
+import { type Caller, type Delegate, isDelegate } from '../../protocol/caller.ts';
 import { DELEGATE_TOKEN_VARIABLE } from '../../protocol/instance.ts';
+import type { OsProcess } from '../../protocol/process.ts';
 import type { Tokens } from '../access/tokens.ts';
+import { newId } from '../ids.ts';
 import type { Paths } from '../paths.ts';
 import type { Dispose } from '../state/emitter.ts';
+import { userEnvironment, withoutKeys } from './environment.ts';
+import { MARK_VARIABLE, readProcessTable, startOf } from './process-table.ts';
+import { endTree, membersOf, type Tree } from './trees.ts';
+import { Watchdog } from './watchdog.ts';
+
+const IS_WINDOWS = process.platform === 'win32';
 
 /** Every process that Berth starts, so that none outlives it. */
 export class Children {
-  private readonly roots = new Set<number>();
+  /** A built-in agent as it is now. The feature that runs agents sets this. */
+  agentOf: (agentId: string) => Delegate | undefined = () => undefined;
+  private readonly trees = new Map<number, Tree>();
+  private readonly loans = new Map<string, { token: string; withdraw: Dispose }>();
+  /** Every mark of this run of the server starts so. */
+  private readonly runMark = `${newId('run')}.`;
+  private readonly watchdog: Watchdog;
+  private readonly inherited = { ...process.env };
+  private base: NodeJS.ProcessEnv | undefined;
+  private marksIssued = 0;
 
   constructor(
     private readonly paths: Paths,
     private readonly tokens: Tokens,
-  ) {}
+  ) {
+    this.watchdog = new Watchdog(paths.entry('reaper'));
+  }
 
   /** The environment for a process that runs on behalf of `caller`, or of Berth itself. */
   environment(caller?: Caller): NodeJS.ProcessEnv {
-    const env: NodeJS.ProcessEnv = { ...process.env, BERTH_HOME: this.paths.home };
-    if (caller && isDelegate(caller)) env[DELEGATE_TOKEN_VARIABLE] = this.tokens.lend(() => caller).token;
-    return env;
+    this.base ??= userEnvironment(this.inherited, this.paths);
+    const env = { ...this.base, [MARK_VARIABLE]: this.newMark() };
+    if (!caller || !isDelegate(caller)) return env;
+    return { ...withoutKeys(env), [DELEGATE_TOKEN_VARIABLE]: this.tokenFor(caller) };
   }
 
-  /** Starts a process at the head of its own group, and adopts it. */
+  /** Ends the authority of the processes that a delegate started. */
+  withdrawToken(delegateId: string): void {
+    this.loans.get(delegateId)?.withdraw();
+    this.loans.delete(delegateId);
+  }
+
+  /** Starts a process at the head of its own session, and adopts it. */
   spawn(command: string, args: readonly string[], options: SpawnOptions = {}): ChildProcess {
-    const child = spawn(command, args, { env: this.environment(), ...options, detached: true });
-    if (child.pid !== undefined) child.once('exit', this.adopt(child.pid));
-    return child;
+    const env = { ...(options.env ?? this.environment()), [MARK_VARIABLE]: this.newMark() };
+    const child = spawn(command, args, { windowsHide: true, ...options, env, detached: !IS_WINDOWS });
+    if (child.pid === undefined) return child;
+    const release = this.adopt(child.pid, env);
+    // The caller's own listeners come first, and can still end what the process left behind.
+    return child.once('exit', () => queueMicrotask(release));
   }
 
-  /** Takes charge of a group leader that a library started. Call the result once it has exited. */
-  adopt(pid: number): Dispose {
-    this.roots.add(pid);
-    return () => this.roots.delete(pid);
+  /**
+   * Takes charge of a session leader that a library started, with `env` if that came from `environment()` for this
+   * process alone. Call the result once it has exited.
+   */
+  adopt(pid: number, env?: NodeJS.ProcessEnv): Dispose {
+    const tree = { roots: [{ pid, started: startOf(pid) }], mark: env?.[MARK_VARIABLE] };
+    this.trees.set(pid, tree);
+    this.watchdog.guard(this.everything());
+    return () => {
+      if (this.trees.get(pid) === tree && this.trees.delete(pid)) this.watchdog.guard(this.everything());
+    };
   }
 
-  /** Ends an adopted process and all that it started. */
-  async end(pid: number): Promise<void> {
-    if (this.roots.has(pid)) process.kill(-pid, 'SIGKILL');
+  /** The living processes of each of these adopted processes' trees. */
+  async membersOf(pids: readonly number[]): Promise<Map<number, OsProcess[]>> {
+    const table = await readProcessTable();
+    const marks = new Map(table.rows.map(({ pid }) => [pid, table.markOf(pid)]));
+    const markOf = (pid: number): string | undefined => marks.get(pid);
+    return new Map(pids.map((pid) => [pid, membersOf(this.trees.get(pid) ?? { roots: [] }, { ...table, markOf })]));
+  }
+
+  /** Ends an adopted process and all that it started: by SIGTERM, and by SIGKILL after the grace period. */
+  async end(pid: number, graceMs?: number): Promise<void> {
+    const tree = this.trees.get(pid);
+    if (!tree) return;
+    if (IS_WINDOWS) await new Promise((done) => execFile('taskkill', ['/pid', String(pid), '/T', '/F'], done));
+    else await endTree(tree, graceMs);
+  }
+
+  /** Ends some processes that `membersOf` gave, with their descendants. */
+  endMembers(members: readonly OsProcess[]): Promise<void> {
+    return endTree({ roots: members });
   }
 
   async endAll(): Promise<void> {
-    await Promise.allSettled([...this.roots].map((pid) => this.end(pid)));
+    if (IS_WINDOWS) await Promise.all([...this.trees.keys()].map((pid) => this.end(pid)));
+    else if (this.marksIssued > 0 || this.trees.size > 0) await endTree(this.everything());
+    this.trees.clear();
+    this.watchdog.dismiss();
+  }
+
+  private everything(): Tree {
+    return { roots: [...this.trees.values()].flatMap(({ roots }) => roots), mark: this.runMark };
+  }
+
+  /** The closing dot keeps one mark from being the start of another. */
+  private newMark(): string {
+    return `${this.runMark}${++this.marksIssued}.`;
+  }
+
+  private tokenFor({ kind, id }: Delegate): string {
+    const loan =
+      this.loans.get(id) ??
+      this.tokens.lend(() => (kind === 'mcp' ? this.tokens.callerOfClient(id) : this.agentOf(id)));
+    this.loans.set(id, loan);
+    return loan.token;
   }
 }
