@@ -61,6 +61,7 @@ export async function serve({ home, port, page, notify }: ServeOptions): Promise
     const instance = { url: core.endpoints.url, token, socket: paths.socket, pid: process.pid };
     writeFileAtomic.sync(instanceFile, JSON.stringify(instance), { mode: 0o600, fsync: false });
     core.log.info({ url: instance.url, pid: instance.pid }, 'listening');
+    core.ready.emit();
     return instance;
   } catch (error) {
     await core.shutDown();

@@ -37,6 +37,8 @@ export async function startBerth(folder: string, home: string = scratchFolder())
     HOME: scratchFolder(),
     SHELL: '/bin/bash',
     BERTH_HOME: home,
+    BERTH_KEY_STORE: 'file',
+    OLLAMA_HOST: '',
     BERTH_CHROMIUM: CHROMIUM,
   };
   const child = spawn(process.execPath, [BIN, 'serve', folder, '--port', '0', '--json'], {

@@ -8,6 +8,7 @@ import type { Paths } from './paths.ts';
 import { Grants } from './permissions/grants.ts';
 import { Permissions } from './permissions/permissions.ts';
 import { Settings } from './settings.ts';
+import { Emitter } from './state/emitter.ts';
 import type { Database } from './storage/database.ts';
 import { Storage } from './storage/storage.ts';
 import { ToolRegistry } from './tools/registry.ts';
@@ -25,6 +26,8 @@ export interface Core {
   audit: Audit;
   registry: ToolRegistry;
   children: Children;
+  /** Fires once, when the tools are registered and the server listens. */
+  ready: Emitter<void>;
   /** Steps run at shutdown, the last added first, while the database is still open. */
   onShutdown(step: () => unknown): void;
   shutDown(): Promise<void>;
@@ -84,6 +87,7 @@ export async function createCore(paths: Paths): Promise<Core> {
     audit,
     registry,
     children,
+    ready: new Emitter(),
     onShutdown,
     shutDown,
   };

@@ -30,7 +30,16 @@ export interface CliResult {
 /** None of this machine's own environment, beyond where its programs are. */
 export function testEnvironment(home: string): NodeJS.ProcessEnv {
   const { PATH, BERTH_CHROMIUM } = process.env;
-  return { PATH, BERTH_CHROMIUM, BERTH_HOME: home, HOME: scratchFolder(), SHELL: '/bin/bash', LANG: 'C.UTF-8' };
+  return {
+    PATH,
+    BERTH_CHROMIUM,
+    BERTH_HOME: home,
+    HOME: scratchFolder(),
+    SHELL: '/bin/bash',
+    BERTH_KEY_STORE: 'file',
+    OLLAMA_HOST: '',
+    LANG: 'C.UTF-8',
+  };
 }
 
 export function runCli(
@@ -57,6 +66,7 @@ export class TestBerth {
     readonly env: NodeJS.ProcessEnv,
     private readonly child: ChildProcess,
     owner: Connection,
+    readonly stderr: () => string,
   ) {
     this.call = owner.call.bind(owner);
     this.attempt = owner.attempt.bind(owner);
@@ -132,7 +142,7 @@ export async function startBerth({
   });
   const instance = JSON.parse(line);
   if (!instance.url) throw new Error(`The server did not start: ${line}`);
-  const berth = new TestBerth(instance, home, env, child, await Connection.open(instance.socket));
+  const berth = new TestBerth(instance, home, env, child, await Connection.open(instance.socket), () => errors);
   defer(() => berth.stop());
   return berth;
 }

@@ -5,6 +5,7 @@ import type { Audit } from '../audit.ts';
 import type { Logger } from '../log.ts';
 import { CallGuard } from '../permissions/call-guard.ts';
 import type { Permissions } from '../permissions/permissions.ts';
+import { Emitter } from '../state/emitter.ts';
 import { parseArguments } from './arguments.ts';
 import { catalogueEntryOf, timeLimitOf } from './catalogue.ts';
 import { Deadline } from './deadline.ts';
@@ -28,6 +29,8 @@ const DRAIN_MS = 1000;
 
 /** The one way to run a tool: it validates, authorises, limits, runs and audits. */
 export class ToolRegistry {
+  /** Fires as each call begins, before it is checked. `result` never rejects. */
+  readonly calling = new Emitter<{ caller: Caller; toolName: string; args: unknown; result: Promise<ToolResult> }>();
   private readonly tools = new Map<string, Tool>();
   private readonly running = new Map<AbortController, Promise<unknown>>();
   private closed = false;
@@ -60,7 +63,13 @@ export class ToolRegistry {
   }
 
   /** Never rejects: every outcome is a result. */
-  async call(caller: Caller, name: string, args: unknown, options: CallOptions = {}): Promise<ToolResult> {
+  call(caller: Caller, toolName: string, args: unknown, options: CallOptions = {}): Promise<ToolResult> {
+    const result = this.perform(caller, toolName, args, options);
+    this.calling.emit({ caller, toolName, args, result });
+    return result;
+  }
+
+  private async perform(caller: Caller, name: string, args: unknown, options: CallOptions): Promise<ToolResult> {
     const startedAt = performance.now();
     const tool = this.tools.get(name);
     const trace: Trace = {};
