@@ -1,0 +1,104 @@
+import type { CDPSession, Protocol } from 'puppeteer-core';
+import { Emitter } from '../../../core/index.ts';
+import type { PageTarget } from '../host/engine.ts';
+import type { Jar } from '../host/engines.ts';
+
+/** The CDP session of a page, or of a frame in it that runs in another process. */
+export interface FrameSession {
+  cdp: CDPSession;
+  /** The id of the session's topmost frame. */
+  frameId: string;
+  /** Undefined for the page's own session. */
+  parent: FrameSession | undefined;
+}
+
+export interface SessionEvent extends FrameSession {
+  page: LivePage;
+}
+
+/** For a command whose failure only means that its page has gone. */
+export function ignore(): undefined {
+  return undefined;
+}
+
+/** A tab's page in Chromium, from its waking until it is closed, unloaded or crashes. */
+export class LivePage {
+  readonly cdp: CDPSession;
+  /** The main frame's id, which is also the target's. */
+  readonly frameId: string;
+  readonly main: FrameSession;
+  /** The sessions of cross-origin frames, at any depth, by frame id. */
+  readonly frames = new Map<string, FrameSession>();
+  /** Aborts when the page is gone, with a `ToolError` that says why. */
+  readonly signal: AbortSignal;
+  readonly frameDetached = new Emitter<FrameSession>();
+  /** The input that waits for files. */
+  fileChooser: { cdp: CDPSession; backendNodeId: number; frameId: string } | undefined;
+  /** Chromium holds back commands from the start of a navigation until it commits. */
+  isNavigating = false;
+  usedAt = performance.now();
+  private readonly life = new AbortController();
+
+  constructor(
+    readonly tabId: string,
+    readonly jar: Jar,
+    { session, info }: PageTarget,
+    private readonly attached: Emitter<SessionEvent>,
+  ) {
+    this.cdp = session;
+    this.frameId = info.targetId;
+    this.main = { cdp: session, frameId: info.targetId, parent: undefined };
+    this.signal = this.life.signal;
+  }
+
+  sessions(): FrameSession[] {
+    return [this.main, ...this.frames.values()];
+  }
+
+  /** Sets a session up and lets it run. Chromium takes commands in order, so listeners need not be awaited. */
+  async prepare(frame: FrameSession = this.main): Promise<void> {
+    const { cdp } = frame;
+    cdp.on('Target.attachedToTarget', (event) => this.adoptFrame(frame, event));
+    cdp.on('Target.detachedFromTarget', ({ sessionId }) => this.dropFrame(sessionId));
+    const filter = [{ type: 'iframe' }];
+    const sent = [
+      cdp.send('Page.enable'),
+      cdp.send('Runtime.enable'),
+      cdp.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter }),
+    ];
+    // Keeps it drawing and focused, though no window of it is in front.
+    if (!frame.parent) sent.push(cdp.send('Emulation.setFocusEmulationEnabled', { enabled: true }));
+    this.attached.emit({ ...frame, page: this });
+    await Promise.allSettled([...sent, cdp.send('Runtime.runIfWaitingForDebugger')]);
+  }
+
+  /** Whether its main thread answers within this time. */
+  responds(timeout: number): Promise<boolean> {
+    return this.cdp.send('Runtime.evaluate', { expression: '0' }, { timeout }).then(
+      () => true,
+      (error: Error) => !error.message.includes('timed out'),
+    );
+  }
+
+  end(reason: Error): void {
+    this.life.abort(reason);
+  }
+
+  private adoptFrame(parent: FrameSession, { sessionId, targetInfo }: Protocol.Target.AttachedToTargetEvent): void {
+    const cdp = this.jar.engine.cdp.session(sessionId);
+    if (!cdp) return;
+    const frame = { cdp, frameId: targetInfo.targetId, parent };
+    this.frames.set(frame.frameId, frame);
+    void this.prepare(frame);
+  }
+
+  private dropFrame(sessionId: string): void {
+    for (const frame of this.frames.values()) {
+      let within: FrameSession | undefined = frame;
+      while (within && within.cdp.id() !== sessionId) within = within.parent;
+      if (!within) continue;
+      this.frames.delete(frame.frameId);
+      this.frameDetached.emit(frame);
+    }
+  }
+}

@@ -1,0 +1,151 @@
+import { type Dispose, Emitter } from '../../../core/index.ts';
+import { BLANK_URL } from '../../../protocol/browser.ts';
+import { messageOf, ToolError } from '../../../protocol/result.ts';
+import type { Engine, PageTarget } from '../host/engine.ts';
+import type { Engines, Jar } from '../host/engines.ts';
+import { ignore, LivePage, type SessionEvent } from './live-page.ts';
+import { ASLEEP, type Tabs } from './tabs.ts';
+
+/** How long a waking tab is given to load before it is handed over as it is. */
+const RESTORE_MS = 5000;
+
+/** Which tabs have a page: it wakes them, and notices when a page or its browser is gone. */
+export class Pages {
+  /** Fires for each page and cross-origin frame before it runs a script. Commands sent at once apply in time. */
+  readonly attached = new Emitter<SessionEvent>();
+  /** A page closed itself. */
+  readonly closedItself = new Emitter<string>();
+  readonly live = new Map<string, LivePage>();
+  private readonly waking = new Map<string, Promise<LivePage>>();
+  private readonly holds = new Map<string, number>();
+
+  constructor(
+    private readonly tabs: Tabs,
+    private readonly engines: Engines,
+  ) {
+    engines.started.on((engine) => this.watch(engine));
+  }
+
+  /** The tab's page. A tab that had none returns to its address and place, unless `restore` is false. */
+  wake(tabId: string, restore = true): Promise<LivePage> {
+    const pending = this.waking.get(tabId);
+    if (pending) return pending;
+    const page = this.live.get(tabId);
+    if (page) return Promise.resolve(page);
+    const waking = this.open(tabId, restore).finally(() => this.waking.delete(tabId));
+    this.waking.set(tabId, waking);
+    return waking;
+  }
+
+  /** Keeps a tab from being unloaded until the result is called. */
+  hold(tabId: string): Dispose {
+    const count = (change: number): void => {
+      const holds = (this.holds.get(tabId) ?? 0) + change;
+      if (holds > 0) this.holds.set(tabId, holds);
+      else this.holds.delete(tabId);
+      const page = this.live.get(tabId);
+      if (page) page.usedAt = performance.now();
+    };
+    let isHeld = true;
+    count(1);
+    return () => {
+      if (isHeld) count(-1);
+      isHeld = false;
+    };
+  }
+
+  isHeld(tabId: string): boolean {
+    return this.holds.has(tabId) || this.waking.has(tabId);
+  }
+
+  byTarget(targetId: string | undefined): LivePage | undefined {
+    return [...this.live.values()].find((page) => page.frameId === targetId);
+  }
+
+  /** Makes a Chromium page the tab's own. It is live at once; the promise tells when it is set up. */
+  async adopt(tabId: string, jar: Jar, target: PageTarget): Promise<LivePage> {
+    const page = new LivePage(tabId, jar, target, this.attached);
+    this.live.set(tabId, page);
+    this.tabs.update(tabId, { isAwake: true, failure: null });
+    page.cdp.on('Inspector.targetCrashed', () => this.crash(page, 'The tab crashed.'));
+    await page.prepare();
+    page.signal.throwIfAborted();
+    return page;
+  }
+
+  /** Closes the page and keeps the tab. Calls that are using it fail with `reason`. */
+  async sleep(page: LivePage, reason: ToolError): Promise<void> {
+    if (this.live.get(page.tabId) !== page) return;
+    this.live.delete(page.tabId);
+    page.end(reason);
+    this.tabs.update(page.tabId, ASLEEP);
+    await page.jar.engine.closePage(page.frameId);
+  }
+
+  crash(page: LivePage, detail: string): void {
+    if (page.signal.aborted) return;
+    void this.sleep(page, new ToolError('TOOL_FAILED', `${detail} The next call loads its address again.`));
+    this.tabs.update(page.tabId, { failure: { kind: 'crashed', detail } });
+    this.tabs.events.emit({ type: 'crashed', tabId: page.tabId });
+  }
+
+  private async open(tabId: string, restore: boolean): Promise<LivePage> {
+    const { profileId, context, url } = this.tabs.get(tabId);
+    this.tabs.update(tabId, { progress: 0.05 });
+    const { jar, target } = await this.newTarget(profileId, context).catch((error: unknown) => {
+      this.tabs.update(tabId, { progress: null, failure: { kind: 'no-browser', detail: messageOf(error) } });
+      throw error;
+    });
+    if (!this.tabs.all.get(tabId)) await jar.engine.closePage(target.info.targetId);
+    this.tabs.get(tabId);
+    const page = await this.adopt(tabId, jar, target);
+    if (url === BLANK_URL) this.tabs.update(tabId, { progress: null });
+    else if (restore) await this.restore(page, url);
+    return page;
+  }
+
+  private async newTarget(profileId: string, context: string | null): Promise<{ jar: Jar; target: PageTarget }> {
+    const jar = await this.engines.jar(profileId, context);
+    try {
+      return { jar, target: await jar.engine.newPage(jar.browserContextId) };
+    } catch (error) {
+      // It had died, and that was not yet known. The limit on crashes ends the retries.
+      if (!jar.engine.isRunning) return this.newTarget(profileId, context);
+      throw error;
+    }
+  }
+
+  private restore(page: LivePage, url: string): Promise<void> {
+    const top = this.tabs.scrollOf.get(page.tabId);
+    this.tabs.scrollOf.delete(page.tabId);
+    return new Promise((resolve) => {
+      setTimeout(resolve, RESTORE_MS).unref();
+      page.signal.addEventListener('abort', () => resolve());
+      const stop = this.tabs.events.on(({ type, tabId }) => {
+        if (tabId !== page.tabId || (type !== 'loaded' && type !== 'dialog' && type !== 'closed')) return;
+        stop();
+        const expression = `scrollTo({ top: ${top}, behavior: 'instant' })`;
+        if (top) page.cdp.send('Runtime.evaluate', { expression }).catch(ignore);
+        resolve();
+      });
+      page.cdp.send('Page.navigate', { url }).catch(ignore);
+    });
+  }
+
+  private watch(engine: Engine): void {
+    engine.on('Target.targetDestroyed', ({ targetId }) => {
+      const page = this.byTarget(targetId);
+      if (page && !engine.isClosing) this.closedItself.emit(page.tabId);
+    });
+    engine.ended.on(({ wasAsked }) => {
+      for (const page of [...this.live.values()]) {
+        if (page.jar.engine !== engine) continue;
+        const cause = wasAsked ? 'Chromium was stopped.' : 'Chromium ended unexpectedly.';
+        void this.sleep(
+          page,
+          new ToolError('TOOL_FAILED', `${cause} The next call starts it and loads the tab again.`),
+        );
+      }
+    });
+  }
+}
