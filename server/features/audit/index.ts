@@ -40,7 +40,8 @@ export function createAudit({ audit, db }: Core) {
         const rows = await db.auditRecord.findMany({
           where: {
             callerKind: { in: callerKinds },
-            callerId,
+            // A client's connections have ids that start with its own.
+            callerId: { startsWith: callerId },
             toolName: { contains: toolName },
             outcome: outcome === 'failed' ? { not: 'ok' } : outcome,
             id: { lt: before },
