@@ -1,10 +1,10 @@
 'use client';
 
-import type { ReactNode } from 'react';
-import { useCollection, useConnection } from '@/_client/index.ts';
+import { features } from '@/_features/index.ts';
+import { startShell } from '@/_shell/start.ts';
+import { Workbench } from '@/_shell/workbench.tsx';
 
-export default function Page(): ReactNode {
-  const { status } = useConnection();
-  const projects = useCollection('projects');
-  return <main data-connection={status}>{projects?.map((project) => project.name).join(', ')}</main>;
-}
+// The connection opens while React is still mounting.
+if (typeof window !== 'undefined') startShell(features);
+
+export default Workbench;

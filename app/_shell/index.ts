@@ -1,12 +1,23 @@
+export { CommandButton } from './command-button.tsx';
 export type * from './contributions.ts';
-export { runCommand, useShortcut } from './state/commands.ts';
-export { activatePane, closePane, type OpenPaneOptions, openPane, switchSpace, updatePane } from './state/panes.ts';
+export { canonicalKeys, keysOfEvent } from './keyboard/key-names.ts';
+export {
+  commandEntry,
+  fullTitle,
+  keysOf,
+  runCommand,
+  SHORTCUTS_SETTING,
+  type Shortcuts,
+  useShortcut,
+} from './state/commands.ts';
+export { activatePane, closePane, type OpenPaneOptions, openPane, updatePane } from './state/panes.ts';
 export { contributions } from './state/registry.ts';
+export { showView } from './state/sidebar.ts';
+export { switchSpace } from './state/spaces.ts';
 export {
   currentContext,
   currentPanes,
   showPalette,
-  showView,
   useActivePane,
   usePanes,
   useProjectId,

@@ -5,6 +5,7 @@
 export { DiffView } from './content/diff-view.tsx';
 export { FileIcon } from './content/file-icon.tsx';
 export { Badge, Dot, Kbd, Progress, Spinner } from './content/indicators.tsx';
+export { Logo } from './content/logo.tsx';
 export { Markdown } from './content/markdown.tsx';
 export { Banner, EmptyState, ErrorState, Loading } from './content/states.tsx';
 export { Button, IconButton } from './controls/button.tsx';
@@ -22,5 +23,5 @@ export { Dialog, Popover } from './overlays/dialog.tsx';
 export { ContextMenu, Menu, type MenuEntry, type MenuItem, showMenu } from './overlays/menu.tsx';
 export { choose, confirm, type PickItem, prompt, quickPick } from './overlays/questions.ts';
 export { toast, tryTo } from './overlays/toast.ts';
-export { currentTheme, loadMonoFont, type Theme, tokenColor, useTheme, watchTheme } from './theme.ts';
+export { applyTheme, currentTheme, loadMonoFont, type Theme, tokenColor, useTheme, watchTheme } from './theme.ts';
 export { type Icon, TONE_TEXT, type Tone } from './types.ts';

@@ -1,17 +1,12 @@
 import { create } from 'zustand';
+import { DARK_QUERY, STORAGE_KEY } from './theme-script.ts';
 
 export type Theme = 'light' | 'dark';
 export type ThemeChoice = Theme | 'system';
 
-const STORAGE_KEY = 'berth.theme';
-const DARK_QUERY = '(prefers-color-scheme: dark)';
-
 const useStore = create<{ theme: Theme }>(() => ({
   theme: globalThis.document?.documentElement.dataset.theme === 'dark' ? 'dark' : 'light',
 }));
-
-/** Runs before the first paint, so that a reload never flashes the other theme. */
-export const THEME_SCRIPT = `{let t=localStorage.getItem("${STORAGE_KEY}");document.documentElement.dataset.theme=t&&t!="system"?t:matchMedia("${DARK_QUERY}").matches?"dark":"light"}`;
 
 /** Applies a choice, and follows the system's until the returned function is called. */
 export function applyTheme(choice: ThemeChoice): () => void {

@@ -1,7 +1,14 @@
-import { contentOf } from '@protocol/result.ts';
 import type { Pane, Placement } from '@protocol/spaces.ts';
-import { attempt } from '@/_client/index.ts';
-import { currentContext, type RequestOptions, request } from './store.ts';
+import { call } from '@/_client/index.ts';
+import { tryTo } from '@/_ui/index.ts';
+import { paneKind } from './registry.ts';
+import { switchSpace } from './spaces.ts';
+import { currentContext, currentPanes, type RequestOptions, request, useShell } from './store.ts';
+
+const MAX_REMEMBERED_TABS = 50;
+
+/** The tabs that were closed in this window, latest last. */
+const closedPanes: Pane[] = [];
 
 export interface OpenPaneOptions extends RequestOptions {
   kind: string;
@@ -14,30 +21,75 @@ export interface OpenPaneOptions extends RequestOptions {
   isPreview?: boolean;
 }
 
-/** Opens a pane in this window's space, or brings forward the one of that kind and key. */
-export async function openPane({ reveal, focus, ...pane }: OpenPaneOptions): Promise<Pane | undefined> {
-  const opened = contentOf(await attempt('space_open_pane', { ...pane, spaceId: currentContext().spaceId })) as Pane;
-  request(opened.paneId, { reveal, focus });
-  return opened;
+/** Opens a pane in this window's space, or brings forward the one of that kind and key. A failure is shown. */
+export async function openPane({ reveal, focus, ...wanted }: OpenPaneOptions): Promise<Pane | undefined> {
+  const { spaceId } = currentContext();
+  const existing = currentPanes().find(({ kind, key }) => kind === wanted.kind && key === wanted.key);
+  if (existing && !wanted.params && useShell.getState().dock?.getPanel(existing.paneId)) {
+    activatePane(existing.paneId, { reveal, focus });
+    if (existing.isPreview && !wanted.isPreview) await updatePane(existing.paneId, { isPreview: false });
+    return existing;
+  }
+  const pane = await tryTo(`open ${wanted.title}`, call('space_open_pane', { ...wanted, spaceId }));
+  if (pane && !spaceId) switchSpace(pane.spaceId);
+  if (pane) request(pane.paneId, { reveal, focus });
+  return pane;
 }
 
 export function activatePane(paneId: string, options: RequestOptions = {}): void {
+  useShell.getState().dock?.getPanel(paneId)?.api.setActive();
   request(paneId, options);
-}
-
-/** Resolves to whether it closed. With `force`, its feature is not asked first. */
-export async function closePane(paneId: string, _options: { force?: boolean } = {}): Promise<boolean> {
-  return (await attempt('space_close_panes', { paneIds: [paneId] })).ok;
 }
 
 export async function updatePane(
   paneId: string,
-  changes: Partial<Pick<Pane, 'key' | 'title' | 'params'> & { isPreview: boolean }>,
+  changes: Partial<Pick<Pane, 'key' | 'title' | 'params' | 'isPinned'> & { isPreview: false }>,
 ): Promise<void> {
-  await attempt('space_update_pane', { paneId, ...changes });
+  await tryTo('change the tab', call('space_update_pane', { paneId, ...changes }));
 }
 
-/** Shows a space in this window, as soon as it exists. */
-export function switchSpace(spaceId: string): void {
-  history.replaceState(history.state, '', `#space=${spaceId}`);
+/** Asks each pane's feature in turn, and stops at the first that says no. */
+export async function mayClose(panes: Pane[], projectId: string | null): Promise<boolean> {
+  for (const pane of panes) {
+    const ask = paneKind(pane.kind)?.confirmClose;
+    if (ask && !(await tryTo(`close ${pane.title}`, () => ask(pane, projectId)))) return false;
+  }
+  return true;
+}
+
+/** Resolves to whether they closed. With `force`, their features are not asked, and they cannot be reopened. */
+export async function closePanes(paneIds: string[], { force = false }: { force?: boolean } = {}): Promise<boolean> {
+  const { projectId, activePane } = currentContext();
+  const panes = currentPanes().filter((pane) => paneIds.includes(pane.paneId));
+  if (!force && !(await mayClose(panes, projectId))) return false;
+  if (!force && activePane && paneIds.includes(activePane.paneId)) focusSuccessorOf(activePane.paneId);
+  if (!(await tryTo('close the tab', call('space_close_panes', { paneIds })))) return false;
+  if (!force) closedPanes.push(...panes.filter((pane) => paneKind(pane.kind)?.reopen !== false));
+  closedPanes.splice(0, closedPanes.length - MAX_REMEMBERED_TABS);
+  return true;
+}
+
+export function closePane(paneId: string, options: { force?: boolean } = {}): Promise<boolean> {
+  return closePanes([paneId], options);
+}
+
+function focusSuccessorOf(paneId: string): void {
+  const stop = useShell.subscribe(({ panes, layout }) => {
+    if (panes.some((pane) => pane.paneId === paneId)) return;
+    stop();
+    if (layout?.recentPaneIds[0]) request(layout.recentPaneIds[0]);
+  });
+}
+
+export function lastClosedPane(): Pane | undefined {
+  return closedPanes.findLast((pane) => pane.spaceId === currentContext().spaceId);
+}
+
+export async function reopenPane(): Promise<void> {
+  const pane = lastClosedPane();
+  if (!pane) return;
+  closedPanes.splice(closedPanes.indexOf(pane), 1);
+  const { kind, key, title, params, placement } = pane;
+  const reopen = paneKind(kind)?.reopen;
+  await (reopen ? reopen(pane, currentContext().projectId) : openPane({ kind, key, title, params, placement }));
 }

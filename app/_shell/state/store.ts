@@ -1,12 +1,8 @@
+import type { Layout } from '@protocol/layout.ts';
 import type { Pane, Space } from '@protocol/spaces.ts';
+import type { DockviewApi } from 'dockview-react';
 import { create } from 'zustand';
 import type { CommandContext } from '../contributions.ts';
-
-/** What was last asked of a pane or a view. */
-export interface Request {
-  reveal?: Record<string, unknown> | undefined;
-  focusRequest: number;
-}
 
 export interface ShellState {
   /** In the rail's order. Undefined until they are loaded. */
@@ -14,11 +10,15 @@ export interface ShellState {
   /** The one that this window shows. */
   space: Space | undefined;
   panes: Pane[];
+  /** Undefined while loading. It always holds exactly `panes`. */
+  layout: Layout | undefined;
   activePaneId: string | undefined;
-  /** By pane id or view id. */
-  requests: Record<string, Request>;
-  viewId: string | undefined;
-  isSidebarOpen: boolean;
+  /** Set while the space has panes and their code has loaded. */
+  dock: DockviewApi | undefined;
+  /** What each pane or view, by its id, was last asked to show. */
+  reveals: Record<string, Record<string, unknown>>;
+  /** The pane or view that was last asked to take the keyboard. */
+  focus: { id: string; request: number } | undefined;
   /** What the palette starts with, while it is open. */
   palette: string | undefined;
 }
@@ -27,10 +27,11 @@ export const useShell = create<ShellState>(() => ({
   spaces: undefined,
   space: undefined,
   panes: [],
+  layout: undefined,
   activePaneId: undefined,
-  requests: {},
-  viewId: undefined,
-  isSidebarOpen: true,
+  dock: undefined,
+  reveals: {},
+  focus: undefined,
   palette: undefined,
 }));
 
@@ -40,12 +41,16 @@ export interface RequestOptions {
   focus?: boolean | undefined;
 }
 
-export function request(id: string, { reveal, focus = true }: RequestOptions): void {
-  useShell.setState(({ requests }) => {
-    const { focusRequest = 0, reveal: before } = requests[id] ?? {};
-    const next = { reveal: reveal ? { ...reveal } : before, focusRequest: focusRequest + Number(focus) };
-    return { requests: { ...requests, [id]: next } };
-  });
+let lastRequest = 0;
+
+export function request(id: string, { reveal, focus = true }: RequestOptions = {}): void {
+  if (reveal) useShell.setState(({ reveals }) => ({ reveals: { ...reveals, [id]: { ...reveal } } }));
+  if (focus) useShell.setState({ focus: { id, request: ++lastRequest } });
+}
+
+/** Once the user has turned elsewhere, a pane that is slow to load must not take the keyboard back. */
+export function dropFocusRequest(): void {
+  if (useShell.getState().focus) useShell.setState({ focus: undefined });
 }
 
 const activePaneOf = ({ panes, activePaneId }: ShellState): Pane | undefined =>
@@ -73,16 +78,15 @@ export function usePanes(): Pane[] {
   return useShell((state) => state.panes);
 }
 
+export function usePane(paneId: string): Pane | undefined {
+  return useShell(({ panes }) => panes.find((pane) => pane.paneId === paneId));
+}
+
 export function useActivePane(): Pane | undefined {
   return useShell(activePaneOf);
 }
 
-export function showView(viewId: string, options: RequestOptions = {}): void {
-  useShell.setState({ viewId, isSidebarOpen: true });
-  request(viewId, options);
-}
-
 /** Opens the palette: `>` lists commands, a source's prefix that source, and no prefix everything. */
 export function showPalette(query = ''): void {
-  useShell.setState({ palette: query });
+  useShell.setState({ palette: query, focus: undefined });
 }

@@ -1,4 +1,5 @@
-import { lazy, type ReactNode, Suspense } from 'react';
+import { lazy, type ReactNode } from 'react';
+import { Boundary } from '../layout/boundary.tsx';
 
 export interface DialogProps {
   title: string;
@@ -18,9 +19,9 @@ const DialogFrame = lazy(() => import('./host/dialog-frame.tsx'));
 /** A modal dialog, open for as long as it is mounted. The focus goes to `autoFocus`, else to the first control. */
 export function Dialog(props: DialogProps): ReactNode {
   return (
-    <Suspense>
+    <Boundary isQuiet>
       <DialogFrame {...props} />
-    </Suspense>
+    </Boundary>
   );
 }
 
@@ -39,5 +40,5 @@ export interface PopoverProps {
 const PopoverFrame = lazy(() => import('./host/popover-frame.tsx'));
 
 export function Popover({ anchor, ...rest }: PopoverProps): ReactNode {
-  return <Suspense>{anchor && <PopoverFrame anchor={anchor} {...rest} />}</Suspense>;
+  return <Boundary isQuiet>{anchor && <PopoverFrame anchor={anchor} {...rest} />}</Boundary>;
 }

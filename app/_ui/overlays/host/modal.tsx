@@ -24,6 +24,7 @@ export function Modal({ label, onClose, hasScrim, className, children }: ModalPr
         <Radix.Overlay className={clsx('fixed inset-0 z-40', hasScrim && 'animate-appear bg-scrim')} />
         <Radix.Content
           aria-describedby={undefined}
+          data-modal
           onCloseAutoFocus={(event) => {
             event.preventDefault();
             restoreFocus(opener);

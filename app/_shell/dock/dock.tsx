@@ -1,0 +1,52 @@
+import 'dockview-react/dist/styles/dockview.css';
+import './dock.css';
+import { type DockviewApi, DockviewReact, type DockviewTheme } from 'dockview-react';
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useState } from 'react';
+import { showMenu } from '@/_ui/index.ts';
+import { closePane } from '../state/panes.ts';
+import { GroupActions } from './group-actions.tsx';
+import { PaneFrame } from './pane-frame.tsx';
+import { LayoutSync } from './sync.ts';
+import { Tab, tabMenu } from './tab.tsx';
+
+const THEME: DockviewTheme = { name: 'berth', className: 'berth-dock', dndTabIndicator: 'line' };
+const COMPONENTS = { pane: PaneFrame };
+
+const tabAt = (target: EventTarget): string | undefined =>
+  (target as Element).closest<HTMLElement>('[data-tab-panel-id]')?.dataset.tabPanelId;
+
+/** dockview would close the tab itself, without asking its feature or telling the server. */
+function closeOnDelete(event: KeyboardEvent): void {
+  const paneId = tabAt(event.target);
+  if (!paneId || !['Delete', 'Backspace'].includes(event.key)) return;
+  event.stopPropagation();
+  void closePane(paneId);
+}
+
+export default function Dock({ spaceId }: { spaceId: string }): ReactNode {
+  const [dock, setDock] = useState<DockviewApi>();
+  useEffect(() => {
+    if (!dock) return;
+    const sync = new LayoutSync(dock, spaceId);
+    return () => sync.dispose();
+  }, [dock, spaceId]);
+  const showTabMenu = (event: MouseEvent): void => {
+    const paneId = tabAt(event.target);
+    if (paneId) showMenu(event, tabMenu(dock?.getPanel(paneId)));
+  };
+  return (
+    <div className="h-full" onKeyDownCapture={closeOnDelete} onContextMenuCapture={showTabMenu}>
+      <DockviewReact
+        theme={THEME}
+        components={COMPONENTS}
+        defaultTabComponent={Tab}
+        rightHeaderActionsComponent={GroupActions}
+        disableFloatingGroups
+        disableTabsOverflowList
+        announcements={false}
+        scrollbars="native"
+        onReady={({ api }) => setDock(api)}
+      />
+    </div>
+  );
+}

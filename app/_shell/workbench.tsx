@@ -1,0 +1,80 @@
+import { lazy, type ReactNode, useEffect, useState } from 'react';
+import { useConnection, useSetting } from '@/_client/index.ts';
+import { applyTheme, Boundary, Loading, type Theme, tokenColor, useTheme } from '@/_ui/index.ts';
+import { StatusBar, TitleBar } from './frame/bars.tsx';
+import { ConnectionBanner } from './frame/connection.tsx';
+import { Rail } from './frame/rail.tsx';
+import { Sidebar } from './frame/sidebar.tsx';
+import { SignIn } from './frame/sign-in.tsx';
+import { EmptySpace, Welcome } from './frame/welcome.tsx';
+import { useActivePane, useShell, useSpace } from './state/store.ts';
+
+const loadDock = (): Promise<typeof import('./dock/dock.tsx')> => import('./dock/dock.tsx');
+const Dock = lazy(loadDock);
+const Overlays = lazy(() => import('./frame/overlays.tsx'));
+
+/** The longest that the sidebar has the browser to itself, before the rest of the workbench loads. */
+const HEAD_START_MS = 100;
+
+function Panes({ mayLoad }: { mayLoad: boolean }): ReactNode {
+  const space = useSpace();
+  const count = useShell(({ layout, panes }) => layout && panes.length);
+  if (space && (count === undefined || (count > 0 && !mayLoad))) return <Loading />;
+  if (space && count) return <Dock key={space.spaceId} spaceId={space.spaceId} />;
+  return space?.projectId ? <EmptySpace /> : <Welcome />;
+}
+
+function WindowTitle(): ReactNode {
+  const title = [useActivePane()?.title, useSpace()?.name, 'Berth'].filter(Boolean).join(' – ');
+  const theme = useTheme();
+  useEffect(() => {
+    document.title = title;
+  }, [title]);
+  useEffect(() => {
+    if (theme) document.querySelector('meta[name="theme-color"]')?.setAttribute('content', tokenColor('canvas'));
+  }, [theme]);
+  return null;
+}
+
+function Frame(): ReactNode {
+  const projectId = useShell(({ space }) => space?.projectId);
+  const [mayLoad, setMayLoad] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setMayLoad(true), HEAD_START_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  useEffect(() => {
+    // A failure here shows when the first tab opens.
+    if (mayLoad) loadDock().catch(() => {});
+  }, [mayLoad]);
+  return (
+    <>
+      <TitleBar />
+      <div className="flex min-h-0 flex-1 pr-2">
+        <Rail />
+        {projectId && <Sidebar key={projectId} projectId={projectId} />}
+        <main className="relative isolate min-w-0 flex-1 overflow-hidden rounded-lg border bg-surface [aside:not([hidden])+&]:rounded-l-none">
+          <Boundary>
+            <Panes mayLoad={mayLoad} />
+          </Boundary>
+        </main>
+      </div>
+      <StatusBar />
+      <WindowTitle />
+      <Boundary isQuiet>{mayLoad && <Overlays />}</Boundary>
+    </>
+  );
+}
+
+export function Workbench(): ReactNode {
+  const { status } = useConnection();
+  const isLoaded = useShell(({ spaces }) => spaces !== undefined);
+  const theme = useSetting<Theme | 'system'>('workbench.theme');
+  useEffect(() => theme && applyTheme(theme), [theme]);
+  return (
+    <div data-connection={status} className="relative flex h-full flex-col">
+      {status === 'signed-out' ? <SignIn /> : isLoaded ? <Frame /> : <Loading label="Connecting…" />}
+      {status !== 'signed-out' && <ConnectionBanner />}
+    </div>
+  );
+}
