@@ -1,5 +1,42 @@
 import type { Core } from '../../core/index.ts';
+import type { Projects } from '../project/index.ts';
+import type { Spaces } from '../spaces/index.ts';
+import type { Watcher } from '../watcher/index.ts';
+import { Editor } from './editor.ts';
+import { Formatter } from './format/prettier.ts';
+import { defineEditorSettings } from './settings.ts';
+import { draftTools } from './tools/drafts.ts';
+import { historyTools } from './tools/history.ts';
+import { readTools } from './tools/read.ts';
+import { showTools } from './tools/show.ts';
+import { writeTools } from './tools/write.ts';
 
-export async function createEditor(_core: Core, _services: object) {
-  return { service: {}, tools: {}, topics: {} };
+export type { DelegateWriteHook } from './delegates.ts';
+export type { FileWrite } from './disk/plan.ts';
+export type { Written } from './disk/writer.ts';
+export type { TextChange } from './documents/documents.ts';
+export type { TextFile } from './editor.ts';
+export { unifiedDiff } from './text/diff.ts';
+export { toLf } from './text/line-endings.ts';
+export type { Editor };
+
+export async function createEditor(
+  core: Core,
+  { projects, spaces, watcher }: { projects: Projects; spaces: Spaces; watcher: Watcher },
+) {
+  const editor = new Editor(core, projects, watcher, spaces);
+  const formatter = new Formatter(core, projects);
+  await editor.drafts.load();
+  defineEditorSettings(core);
+  return {
+    service: editor,
+    tools: {
+      ...readTools(editor),
+      ...writeTools(editor, formatter),
+      ...draftTools(editor, formatter),
+      ...historyTools(editor),
+      ...showTools(core, projects, editor),
+    },
+    topics: { drafts: editor.drafts.all, historyChanges: editor.history.changed },
+  };
 }

@@ -1,0 +1,96 @@
+import { isAscii, isUtf8 } from 'node:buffer';
+import { createHash } from 'node:crypto';
+import type { Stats } from 'node:fs';
+import { access, constants, readFile, stat } from 'node:fs/promises';
+import type { Database } from '../../../core/index.ts';
+import { type Encoding, MAX_TEXT_BYTES } from '../../../protocol/editor.ts';
+import type { ResolvedPath } from '../../project/index.ts';
+import { type Decoded, decode } from '../text/encoding.ts';
+import { binaryFile, explain, missingFile, tooLarge, UnreadableFile } from './errors.ts';
+
+export interface FileRef extends ResolvedPath {
+  projectId: string;
+}
+
+export interface DiskFile {
+  bytes: Buffer;
+  version: string;
+  stats: Stats;
+  isReadOnly: boolean;
+  /** Undefined for a binary file. */
+  decoded: Decoded | undefined;
+}
+
+export function versionOf(bytes: Buffer): string {
+  return createHash('sha256').update(bytes).digest('hex').slice(0, 32);
+}
+
+export function statIfThere(absolute: string): Promise<Stats | undefined> {
+  return stat(absolute).catch((error: NodeJS.ErrnoException) => {
+    if (error.code === 'ENOENT' || error.code === 'ENOTDIR') return undefined;
+    throw error;
+  });
+}
+
+/** The text of a file that must be there and must be text. */
+export function textOf(path: string, file: DiskFile | undefined): Decoded & { version: string } {
+  if (!file) throw missingFile(path);
+  if (!file.decoded) throw binaryFile(path);
+  return { ...file.decoded, version: file.version };
+}
+
+/** Reads and decodes files. It remembers encodings, since an edit to a short file can change what its bytes suggest. */
+export class Reader {
+  constructor(private readonly db: Database) {}
+
+  /** Undefined when there is no such file. */
+  async read(ref: FileRef): Promise<DiskFile | undefined> {
+    const { absolute, path } = ref;
+    try {
+      const stats = await statIfThere(absolute);
+      if (!stats) return undefined;
+      if (!stats.isFile()) {
+        const kind = stats.isDirectory() ? 'a folder' : 'a device, pipe or socket';
+        throw new UnreadableFile('other', 'VALIDATION_ERROR', `${path || 'The project'} is ${kind}. Name a file.`);
+      }
+      if (stats.size > MAX_TEXT_BYTES) throw tooLarge(path, stats.size);
+      const [bytes, mayWrite] = await Promise.all([
+        readFile(absolute),
+        access(absolute, constants.W_OK).then(
+          () => true,
+          () => false,
+        ),
+      ]);
+      const version = versionOf(bytes);
+      // Root may write anything, but a file that nobody may write is meant to be left alone.
+      const isReadOnly = !mayWrite || (stats.mode & 0o222) === 0;
+      return { bytes, version, stats, isReadOnly, decoded: await this.decode(ref, bytes, version) };
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+      throw explain(error, `${path} cannot be read`);
+    }
+  }
+
+  async decode(
+    { projectId, path }: Pick<FileRef, 'projectId' | 'path'>,
+    bytes: Buffer,
+    version: string,
+  ): Promise<Decoded | undefined> {
+    const row = await this.db.fileEncoding.findUnique({ where: { projectId_path: { projectId, path } } });
+    const known = row?.encoding as Encoding | undefined;
+    if (row?.version === version) return decode(bytes, known);
+    const found = await decode(bytes);
+    // Another program changed the file. What was known still holds where the bytes leave it open.
+    const isOpen = found && !found.encoding.endsWith('-bom') && (isAscii(bytes) || !isUtf8(bytes));
+    return known && isOpen && !known.startsWith('utf') ? decode(bytes, known) : found;
+  }
+
+  async remember({ projectId, path }: FileRef, encoding: Encoding, version: string): Promise<void> {
+    const where = { projectId_path: { projectId, path } };
+    await this.db.fileEncoding.upsert({
+      where,
+      create: { projectId, path, encoding, version },
+      update: { encoding, version },
+    });
+  }
+}
