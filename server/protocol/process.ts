@@ -24,6 +24,8 @@ export const Port = z.object({
   processId: z.string(),
   /** False for a tunnel, and for what a terminal serves from outside the project. */
   isOwn: z.boolean(),
+  /** Whether the process printed this address, as web servers do. */
+  isAnnounced: z.boolean(),
 });
 export type Port = z.infer<typeof Port>;
 
@@ -44,7 +46,3 @@ export const ProcessInfo = z.object({
   lastLines: z.array(z.string()).optional(),
 });
 export type ProcessInfo = z.infer<typeof ProcessInfo>;
-
-export function isAlive({ status }: Pick<ProcessInfo, 'status'>): boolean {
-  return status === 'running' || status === 'stopping';
-}

@@ -1,4 +1,5 @@
 import { type ChildProcess, execFile, type SpawnOptions, spawn } from 'node:child_process';
+import { setTimeout as delay } from 'node:timers/promises';
 import { type Caller, type Delegate, isDelegate } from '../../protocol/caller.ts';
 import { DELEGATE_TOKEN_VARIABLE } from '../../protocol/instance.ts';
 import type { OsProcess } from '../../protocol/process.ts';
@@ -12,6 +13,8 @@ import { endTree, membersOf, type Tree } from './trees.ts';
 import { Watchdog } from './watchdog.ts';
 
 const IS_WINDOWS = process.platform === 'win32';
+const FIRST_LOOK_MS = 10;
+const SLOWEST_LOOK_MS = 1000;
 
 /** Every process that Berth starts, so that none outlives it. */
 export class Children {
@@ -62,20 +65,31 @@ export class Children {
    * process alone. Call the result once it has exited.
    */
   adopt(pid: number, env?: NodeJS.ProcessEnv): Dispose {
-    const tree = { roots: [{ pid, started: startOf(pid) }], mark: env?.[MARK_VARIABLE] };
+    const started = startOf(pid);
+    const tree = {
+      roots: [{ pid, started }],
+      mark: env?.[MARK_VARIABLE],
+      since: process.platform === 'linux' ? started : 0,
+    };
     this.trees.set(pid, tree);
     this.watchdog.guard(this.everything());
-    return () => {
-      if (this.trees.get(pid) === tree && this.trees.delete(pid)) this.watchdog.guard(this.everything());
-    };
+    return () => this.release(pid, tree);
+  }
+
+  /** Called as an adopted process exits, this keeps its tree in charge, and resolves when the last member is gone. */
+  async outlive(pid: number): Promise<void> {
+    const tree = { roots: [], ...this.trees.get(pid) };
+    this.trees.set(pid, tree);
+    for (let pause = FIRST_LOOK_MS; (await this.membersOf([pid])).get(pid)?.length; pause *= 2) {
+      await delay(Math.min(pause, SLOWEST_LOOK_MS));
+    }
+    this.release(pid, tree);
   }
 
   /** The living processes of each of these adopted processes' trees. */
   async membersOf(pids: readonly number[]): Promise<Map<number, OsProcess[]>> {
     const table = await readProcessTable();
-    const marks = new Map(table.rows.map(({ pid }) => [pid, table.markOf(pid)]));
-    const markOf = (pid: number): string | undefined => marks.get(pid);
-    return new Map(pids.map((pid) => [pid, membersOf(this.trees.get(pid) ?? { roots: [] }, { ...table, markOf })]));
+    return new Map(pids.map((pid) => [pid, membersOf(this.trees.get(pid) ?? { roots: [] }, table)]));
   }
 
   /** Ends an adopted process and all that it started: by SIGTERM, and by SIGKILL after the grace period. */
@@ -96,6 +110,10 @@ export class Children {
     else if (this.marksIssued > 0 || this.trees.size > 0) await endTree(this.everything());
     this.trees.clear();
     this.watchdog.dismiss();
+  }
+
+  private release(pid: number, tree: Tree): void {
+    if (this.trees.get(pid) === tree && this.trees.delete(pid)) this.watchdog.guard(this.everything());
   }
 
   private everything(): Tree {

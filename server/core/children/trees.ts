@@ -9,6 +9,8 @@ export interface Tree {
   roots: readonly Root[];
   /** Processes whose mark starts with this belong to the tree, wherever they have moved. */
   mark?: string | undefined;
+  /** No marked process is older than this, which spares reading the marks of most. */
+  since?: number;
 }
 
 /** How long a process may take to stop by itself. */
@@ -18,13 +20,16 @@ const FORCED_MS = 2000;
 const MAX_POLL_MS = 100;
 
 /** The roots that still live, their sessions, the marked processes, and all descendants of these. */
-export function membersOf({ roots, mark }: Tree, { rows, markOf }: ProcessTable): OsProcess[] {
+export function membersOf({ roots, mark, since = 0 }: Tree, { rows, markOf }: ProcessTable): OsProcess[] {
   const byPid = new Map(rows.map((row) => [row.pid, row]));
   const isReused = ({ pid, started }: Root): boolean => (byPid.get(pid)?.started ?? started) > started;
   const rootPids = new Set(roots.filter((root) => !isReused(root)).map(({ pid }) => pid));
   const members = new Set(
     rows.filter(
-      (row) => rootPids.has(row.pid) || rootPids.has(row.leaderPid) || (mark && markOf(row.pid)?.startsWith(mark)),
+      (row) =>
+        rootPids.has(row.pid) ||
+        rootPids.has(row.leaderPid) ||
+        (mark && row.started >= since && markOf(row.pid)?.startsWith(mark)),
     ),
   );
   const childrenOf = new Map<number, OsProcess[]>();

@@ -43,6 +43,10 @@ export class UrlHints {
     return this.byPort.size > known;
   }
 
+  has(port: number): boolean {
+    return this.byPort.has(port);
+  }
+
   urlOf(port: number, addresses: readonly string[]): string {
     const { scheme = 'http', host = '', path = '' } = this.byPort.get(port) ?? {};
     const hosts = hostsOf(addresses);

@@ -133,7 +133,17 @@ export class Ports {
       const addresses = [...new Set([...(ports.get(key)?.addresses ?? []), address])];
       const { pid, name: program } = holder.process;
       const url = hints.urlOf(port, addresses);
-      ports.set(key, { port, addresses, url, pid, program, projectId, processId, isOwn: holder.isOwn });
+      ports.set(key, {
+        port,
+        addresses,
+        url,
+        pid,
+        program,
+        projectId,
+        processId,
+        isOwn: holder.isOwn,
+        isAnnounced: hints.has(port),
+      });
     }
     const before = new Set(this.all.values());
     this.all.replace(ports);

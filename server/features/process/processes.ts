@@ -1,6 +1,7 @@
 import { Collection, type Core, Emitter, newId } from '../../core/index.ts';
 import { type Caller, isDelegate } from '../../protocol/caller.ts';
-import { isAlive, type OsProcess, type ProcessInfo } from '../../protocol/process.ts';
+import { type OsProcess, type ProcessInfo } from '../../protocol/process.ts';
+import { isAlive } from '../../protocol/process-status.ts';
 import { ToolError } from '../../protocol/result.ts';
 import { answersAt } from './addresses.ts';
 import { Job } from './job.ts';
@@ -108,6 +109,12 @@ export class Processes {
     return this.list(projectId).find((info) => info.kind === 'run' && info.name === name);
   }
 
+  /** Whether it is something that the user typed, which is as private as their terminals. */
+  isPrivate(processId: string): boolean {
+    const { kind, startedBy } = this.get(processId);
+    return kind === 'command' && startedBy === undefined;
+  }
+
   wasStartedBy(processId: string, caller: Caller): boolean {
     return this.entries.get(processId)?.callerId === caller.id;
   }
@@ -123,7 +130,7 @@ export class Processes {
     const log = new OutputLog();
     if (note) log.append(`\x1b[2m${note}\x1b[0m\n`);
     const { children } = this.core;
-    const options = { command, cwd, env: { ...children.environment(caller), ...env }, keepsInputOpen: kind === 'run' };
+    const options = { command, cwd, env: { ...children.environment(caller), ...env }, isServer: kind === 'run' };
     const job = new Job(children, options, log);
     const startedBy = isDelegate(caller) ? caller.name : undefined;
     const entry: Entry = { log, job, callerId: caller.id };
@@ -176,7 +183,9 @@ export class Processes {
     const watch = job.pid === undefined ? undefined : this.ports.watch({ processId, projectId, pid: job.pid });
     log.appended.on((text) => watch?.noteOutput(text));
     await this.save(this.get(processId), log);
-    const exitCode = await job.finished;
+    const { exitCode, leftSome } = await job.exited;
+    if (leftSome) this.publish({ ...this.get(processId), exitCode });
+    await job.finished;
     watch?.dispose();
     const info = this.get(processId);
     if (info.status === 'stopping') this.publish({ ...info, status: 'stopped' });

@@ -3,6 +3,7 @@ import type { Spaces } from '../spaces/index.ts';
 import { Projects } from './projects.ts';
 import { projectTools } from './tools.ts';
 
+export { absolutePath } from './folders.ts';
 export type { Project } from './projects.ts';
 export { pathWithin, type ResolvedPath } from './resolve-path.ts';
 export type { Projects };

@@ -1,8 +1,8 @@
 import { realpath, stat } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { basename, resolve } from 'node:path';
 import { Collection, type Core, newId } from '../../core/index.ts';
 import { ToolError } from '../../protocol/result.ts';
+import { absolutePath } from './folders.ts';
 import { pathWithin, type ResolvedPath, resolvePath } from './resolve-path.ts';
 
 export interface Project {
@@ -38,7 +38,7 @@ export class Projects {
   }
 
   async open(folder: string): Promise<Project> {
-    const path = await realpath(resolve(folder.replace(/^~(?=$|\/)/, homedir()))).catch(() => undefined);
+    const path = await realpath(absolutePath(folder)).catch(() => undefined);
     if (!path) throw new ToolError('NOT_FOUND', `There is no folder at ${folder}.`);
     if (!(await stat(path)).isDirectory())
       throw new ToolError('VALIDATION_ERROR', `${folder} is a file. Open its folder.`);
@@ -49,6 +49,13 @@ export class Projects {
     });
     this.all.set(row.projectId, { ...row, openedAt: openedAt.getTime() });
     return this.get(row.projectId);
+  }
+
+  /** A folder of the project for a process to work in. */
+  async resolveFolder(projectId: string, path = ''): Promise<ResolvedPath> {
+    const resolved = await this.resolve(projectId, path);
+    if ((await stat(resolved.absolute).catch(() => undefined))?.isDirectory()) return resolved;
+    throw new ToolError('NOT_FOUND', `There is no folder at ${resolved.absolute}.`);
   }
 
   /** The one way from a caller's path to the disk. Berth's own data stays out of reach of a project that contains it. */

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { defineTool } from '../../core/index.ts';
 import { Nothing } from '../../protocol/schemas.ts';
 import type { Spaces } from '../spaces/index.ts';
+import { FolderListing, listFolders } from './folders.ts';
 import type { Projects } from './projects.ts';
 
 const Folder = z.string().min(1).max(4096).describe('A folder on the server');
@@ -23,6 +24,20 @@ export const projectTools = (projects: Projects, spaces: Spaces) => ({
     input: Nothing,
     output: z.object({ projects: z.array(z.object({ projectId: z.string(), name: z.string(), path: z.string() })) }),
     run: () => ({ projects: projects.all.values().map(({ projectId, name, path }) => ({ projectId, name, path })) }),
+  }),
+  project_browse: defineTool({
+    description: 'List the folders in a folder of the server, to choose one to open.',
+    capabilities: ['owner', 'read'],
+    input: z.object({
+      path: Folder.default('~'),
+      filter: z
+        .string()
+        .max(255)
+        .default('')
+        .describe('Only names that hold this. Start it with a dot for hidden ones'),
+    }),
+    output: FolderListing,
+    run: ({ path, filter }) => listFolders(path, filter),
   }),
   project_find: defineTool({
     description: 'Find the open project that holds a folder.',
