@@ -1,14 +1,18 @@
 // Builds what has changed. Arguments name the steps to run; the default is all of them.
 import { messageOf } from '../server/protocol/result.ts';
 import { assets } from './build/assets.ts';
+import { client } from './build/client.ts';
 import { prisma } from './build/prisma.ts';
 import { server } from './build/server.ts';
 import { runStep } from './build/step.ts';
 import { web } from './build/web.ts';
 
+// The install that `npm start` begins runs this as `prepare`. The build that follows it shows its progress.
+if (process.env.BERTH_INSTALLING) process.exit();
+
 const wanted = process.argv.slice(2);
 try {
-  for (const step of [prisma, server, assets, web]) {
+  for (const step of [prisma, server, assets, web, client]) {
     if (wanted.length === 0 || wanted.includes(step.name)) await runStep(step);
   }
 } catch (error) {

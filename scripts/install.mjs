@@ -1,9 +1,7 @@
-// Installs the dependencies when the lock file or Node has changed. Plain JavaScript: nothing is installed yet.
+// Installs the dependencies unless they are current. Plain JavaScript, since nothing is installed yet.
 import { spawnSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-
-const STAMP = 'node_modules/.berth-installed';
+import { existsSync, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
 
 const [major, minor] = process.versions.node.split('.').map(Number);
 if (major < 20 || (major === 20 && minor < 19)) {
@@ -11,15 +9,27 @@ if (major < 20 || (major === 20 && minor < 19)) {
   process.exit(1);
 }
 
-const wanted = `${createHash('sha256').update(readFileSync('package-lock.json')).digest('hex')} ${process.versions.modules}`;
-if (!existsSync(STAMP) || readFileSync(STAMP, 'utf8') !== wanted) {
+function isInstalled() {
+  try {
+    // SQLite's binary is built for one version of Node.
+    new (createRequire(import.meta.url)('better-sqlite3'))(':memory:').close();
+    return (
+      existsSync('node_modules/tsx') &&
+      statSync('node_modules/.package-lock.json').mtimeMs >= statSync('package-lock.json').mtimeMs
+    );
+  } catch {
+    return false;
+  }
+}
+
+// The install below runs this package's `prepare`, which must not start another.
+if (!process.env.BERTH_INSTALLING && !isInstalled()) {
   console.error('Installing dependencies. This takes a few minutes the first time…');
   // The flags undo what `npm install --global` and NODE_ENV=production would otherwise pass down.
   const { status } = spawnSync('npm ci --global=false --prefix . --include=dev --no-audit --no-fund', {
     shell: true,
     stdio: ['ignore', 2, 2],
-    env: { ...process.env, BERTH_INSTALLING: '1' },
+    env: { ...process.env, BERTH_INSTALLING: '1', JOBS: 'max' },
   });
-  if (status !== 0) process.exit(status ?? 1);
-  writeFileSync(STAMP, wanted);
+  process.exitCode = status ?? 1;
 }

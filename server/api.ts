@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 import type { createFeatures } from './bootstrap.ts';
 import type { Channel, Collection } from './core/index.ts';
-import type { createRouter } from './transports/trpc/router.ts';
+import type { createRouter, ShapesOf } from './transports/trpc/router.ts';
 
 type Features = Awaited<ReturnType<typeof createFeatures>>;
 type Tools = Features['tools'];
@@ -12,6 +12,9 @@ export type AppRouter = ReturnType<typeof createRouter<Tools>>;
 export type ToolName = keyof Tools;
 export type ToolInput<Name extends ToolName> = z.input<Tools[Name]['input']>;
 export type ToolOutput<Name extends ToolName> = z.output<Tools[Name]['output']>;
+
+/** Each tool's input and output, and whether it is read-only. */
+export type ToolShapes = ShapesOf<Tools>;
 
 /** Each collection's name, with the type of its items. */
 export type Collections = {

@@ -5,9 +5,9 @@ import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { execa } from 'execa';
 import { filesUnder, type Step } from './step.ts';
 
+/** tRPC is a dependency for the sake of the typed client. Bundled, it loads faster. */
 const external = Object.keys(JSON.parse(readFileSync('package.json', 'utf8')).dependencies).filter(
-  // These are dependencies for the sake of the client's types. Bundled, they load faster.
-  (name) => !/^(zod|@trpc\/.*)$/.test(name),
+  (name) => !name.startsWith('@trpc/'),
 );
 
 /** Makes `import source from './page/main.ts?script'` the bundled text of a script that runs inside a web page. */
@@ -40,6 +40,16 @@ const common: BuildOptions = {
   mainFields: ['module', 'main'],
 };
 
+/** An ES module for Node, in which bundled CommonJS libraries still find what they expect. */
+export const nodeModule: BuildOptions = {
+  ...common,
+  format: 'esm',
+  banner: {
+    js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
+  },
+  define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
+};
+
 const WRITE_CATALOGUE = `
   import { writeFileSync } from 'node:fs';
   import { readCatalogue } from './dist/server/main.js';
@@ -55,22 +65,17 @@ export const server: Step = {
     rmSync('dist/server', { recursive: true, force: true });
     const entries = filesUnder('server').filter((file) => file.endsWith('.entry.ts'));
     await build({
-      ...common,
+      ...nodeModule,
       entryPoints: {
         main: 'server/main.ts',
         ...Object.fromEntries(entries.map((file) => [basename(file, '.entry.ts'), file])),
       },
       outdir: 'dist/server',
-      format: 'esm',
       splitting: true,
       // Names stay, for stack traces that can be read.
       minifyWhitespace: true,
       minifySyntax: true,
       lineLimit: 200,
-      banner: {
-        js: "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);",
-      },
-      define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
       plugins: [pageScripts],
     });
     // CommonJS starts faster than a module, and every `berth call` pays for the start.

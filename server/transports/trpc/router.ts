@@ -1,24 +1,22 @@
-import { TRPCError, type TRPCMutationProcedure, type TRPCQueryProcedure, tracked } from '@trpc/server';
+import { TRPCError, tracked } from '@trpc/server';
 import { observable } from '@trpc/server/observable';
 import * as z from 'zod';
 import { type Core, isReadOnly, type Tool } from '../../core/index.ts';
 import type { Topic } from '../../core/state/topic.ts';
 import type { CallOptions } from '../../core/tools/registry.ts';
 import type { ToolProgress, ToolResult } from '../../protocol/result.ts';
+import type { Procedures } from './procedures.ts';
 import { ResumableCalls } from './resumable-calls.ts';
 import { t, unwrap } from './trpc.ts';
 
-type Definition<T extends Tool> = {
-  // biome-ignore lint/suspicious/noConfusingVoidType: tRPC makes the argument optional when its type admits void
-  input: object extends z.input<T['input']> ? z.input<T['input']> | void : z.input<T['input']>;
-  output: z.output<T['output']>;
-  meta: object;
-};
 type IsQuery<Capability> = [Capability] extends ['read' | 'owner'] ? ('read' extends Capability ? true : false) : false;
-type ToolProcedures<Tools extends Record<string, Tool>> = {
-  [Name in keyof Tools]: IsQuery<Tools[Name]['capabilities'][number]> extends true
-    ? TRPCQueryProcedure<Definition<Tools[Name]>>
-    : TRPCMutationProcedure<Definition<Tools[Name]>>;
+
+export type ShapesOf<Tools extends Record<string, Tool>> = {
+  [Name in keyof Tools]: {
+    input: z.input<Tools[Name]['input']>;
+    output: z.output<Tools[Name]['output']>;
+    isQuery: IsQuery<Tools[Name]['capabilities'][number]>;
+  };
 };
 
 const Call = z.object({
@@ -37,7 +35,10 @@ const OUTCOME_UNKNOWN: ToolResult = {
   },
 };
 
-function toolProcedures<Tools extends Record<string, Tool>>({ registry }: Core, tools: Tools): ToolProcedures<Tools> {
+function toolProcedures<Tools extends Record<string, Tool>>(
+  { registry }: Core,
+  tools: Tools,
+): Procedures<ShapesOf<Tools>> {
   const entries = Object.entries(tools).map(([name, tool]) => {
     // The registry validates, so that every transport refuses alike.
     const procedure = t.procedure.input((input: unknown) => input);
