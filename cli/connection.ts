@@ -24,6 +24,8 @@ const GONE: ToolFailure = {
 export class Connection {
   private readonly pending = new Map<string | number, PendingCall>();
   private nextId = 1;
+  /** Resolves when the connection ends, as it does when the server has stopped. */
+  readonly closed: Promise<void>;
 
   private constructor(
     private readonly socket: Socket,
@@ -33,6 +35,7 @@ export class Connection {
       .on('line', (line) => this.receive(JSON.parse(line)))
       .on('error', () => socket.destroy());
     socket.on('close', () => this.failAll(GONE));
+    this.closed = new Promise((resolve) => socket.once('close', () => resolve()));
   }
 
   /** With `delegateToken`, calls have that delegate's authority and no more. */

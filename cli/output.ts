@@ -1,3 +1,4 @@
+import { styleText } from 'node:util';
 import type { ToolProgress, ToolResult } from '../server/protocol/result.ts';
 
 const MAX_CELL = 80;
@@ -11,6 +12,15 @@ function isRow(value: unknown): value is Row {
 /** Control characters in a file name or page title must not steer the user's terminal. */
 export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, (character) => (character === '\r' ? '' : '\uFFFD'));
+}
+
+/** Colours text for a terminal, unless NO_COLOR is set. */
+export function paint(
+  style: 'bold' | 'dim' | 'red' | 'green' | 'yellow',
+  text: string,
+  stream: NodeJS.WriteStream = process.stdout,
+): string {
+  return stream.isTTY && stream.hasColors() ? styleText(style, text) : text;
 }
 
 function textOf(value: unknown): string {
@@ -34,6 +44,7 @@ export function table(rows: Row[]): string {
         .join('  ')
         .trimEnd(),
     )
+    .map((line, index) => (index === 0 ? paint('bold', line) : line))
     .join('\n');
 }
 
@@ -51,10 +62,10 @@ export function format(content: unknown): string {
 }
 
 export function printResult(result: ToolResult, json: boolean): void {
-  if (!result.ok) process.exitCode = 1;
+  if (!result.ok) process.exitCode ||= 1;
   if (json) console.log(JSON.stringify(result));
   else if (result.ok) console.log(format(result.content));
-  else console.error(`${result.error.code}: ${printable(result.error.message)}`);
+  else console.error(`${paint('red', result.error.code, process.stderr)}: ${printable(result.error.message)}`);
 }
 
 export function printProgress({ message }: ToolProgress): void {

@@ -4,15 +4,18 @@ import type { CallOptions, Connection } from './connection.ts';
 import { printProgress, printResult } from './output.ts';
 import { withServer } from './server.ts';
 
+const EXIT_INTERRUPTED = 130;
+
 export interface CommonFlags {
   json?: boolean;
   timeout?: number;
 }
 
 async function withProject(connection: Connection, name: string, args: object): Promise<object> {
-  const schema = readCatalogue().find((tool) => tool.name === name)?.inputSchema;
   // A delegate's project is filled in by the server.
-  if (!schema?.properties?.projectId || 'projectId' in args || connection.isDelegate) return args;
+  if ('projectId' in args || connection.isDelegate) return args;
+  const schema = readCatalogue().find((tool) => tool.name === name)?.inputSchema;
+  if (!schema?.properties?.projectId) return args;
   const { projectId } = await connection.call('project_find', { path: process.cwd() });
   if (projectId) return { ...args, projectId };
   if (!schema.required?.includes('projectId')) return args;
@@ -30,7 +33,10 @@ export async function callHere(
   options: CallOptions = {},
 ): Promise<ToolResult> {
   const controller = new AbortController();
-  const cancel = (): void => controller.abort();
+  const cancel = (): void => {
+    process.exitCode = EXIT_INTERRUPTED;
+    controller.abort();
+  };
   const filled = await withProject(connection, name, args);
   process.once('SIGINT', cancel);
   try {

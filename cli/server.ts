@@ -1,4 +1,5 @@
 import { closeSync, mkdirSync, openSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { DELEGATE_TOKEN_VARIABLE } from '../server/protocol/instance.ts';
@@ -9,8 +10,12 @@ import { dataFolder, readInstance } from './home.ts';
 const START_LIMIT_MS = 60_000;
 const POLL_MS = 20;
 
+export function socketPath(): string | undefined {
+  return process.env.BERTH_SOCKET || readInstance()?.socket;
+}
+
 async function tryConnect(): Promise<Connection | undefined> {
-  const socket = readInstance()?.socket;
+  const socket = socketPath();
   return socket
     ? Connection.open(socket, process.env[DELEGATE_TOKEN_VARIABLE] || undefined).catch(() => undefined)
     : undefined;
@@ -19,7 +24,10 @@ async function tryConnect(): Promise<Connection | undefined> {
 export async function connect(): Promise<Connection> {
   const connection = await tryConnect();
   if (!connection)
-    throw new ToolError('NOT_FOUND', `Berth is not running on ${dataFolder()}. Start it with \`berth\`.`);
+    throw new ToolError(
+      'NOT_FOUND',
+      `Berth is not running on ${process.env.BERTH_SOCKET || dataFolder()}. Start it with \`berth\`.`,
+    );
   return connection;
 }
 
@@ -36,13 +44,15 @@ export async function connectWhenUp(failure: () => string | undefined = () => un
 
 /** Connects, first starting a server in the background if none runs. */
 export async function connectOrStart(): Promise<Connection> {
-  const running = await tryConnect();
+  const running = await (process.env.BERTH_SOCKET ? connect() : tryConnect());
   if (running) return running;
   const { spawn } = await import('node:child_process');
   mkdirSync(dataFolder(), { recursive: true, mode: 0o700 });
   const errorFile = join(dataFolder(), 'start.log');
   const errors = openSync(errorFile, 'w', 0o600);
   const child = spawn(process.execPath, [__filename, 'serve', '--json'], {
+    cwd: homedir(),
+    env: { ...process.env, BERTH_HOME: dataFolder() },
     detached: true,
     stdio: ['ignore', 'ignore', errors],
   });

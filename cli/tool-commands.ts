@@ -6,6 +6,8 @@ import { runTool } from './run-tool.ts';
 /** Arguments so described are paths on the server's disk, which a shell user gives relative to where they stand. */
 const DISK_PATH = /on the server$/;
 
+const SUMMARY_VERBS = 5;
+
 export function parseNumber(text: string): number {
   if (text.trim() === '' || !Number.isFinite(Number(text))) throw new InvalidArgumentError('It must be a number.');
   return Number(text);
@@ -61,7 +63,13 @@ function addTool(area: Command, verb: string, { name, description, inputSchema }
       command.addOption(option);
   }
   if (verb.includes('-')) command.alias(verb.replaceAll('-', '_'));
-  addCommonFlags(command).action(({ json, timeout, ...args }) => runTool(name, args, { json, timeout }));
+  addCommonFlags(command).action(({ json, timeout, instance: _instance, socket: _socket, ...args }) =>
+    runTool(name, args, { json, timeout }),
+  );
+}
+
+function summaryOf(verbs: string[]): string {
+  return [...verbs.slice(0, SUMMARY_VERBS), ...(verbs.length > SUMMARY_VERBS ? ['…'] : [])].join(', ');
 }
 
 /** Adds `berth <area> <verb>` for each tool. Only the area that was typed gets its flags built. */
@@ -77,7 +85,9 @@ export function addToolCommands(program: Command, catalogue: CatalogueEntry[], t
       program
         .command(name)
         .helpGroup('Tools, by area:')
-        .summary(tools.map(([verb]) => verb).join(', '));
-    if (typedWords.includes(name)) for (const [verb, tool] of tools) addTool(area, verb, tool);
+        .summary(summaryOf(tools.map(([verb]) => verb)));
+    const handWritten = area.commands.map((command) => command.name());
+    if (typedWords.includes(name))
+      for (const [verb, tool] of tools) if (!handWritten.includes(verb)) addTool(area, verb, tool);
   }
 }

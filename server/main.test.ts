@@ -44,7 +44,7 @@ test('a busy port that was asked for, or a missing folder, stops the start with 
   });
   expect(await runCli(['serve', '/no/such/folder', '--port', '0'], env)).toMatchObject({
     exitCode: 1,
-    stderr: expect.stringContaining('no folder at'),
+    stderr: expect.stringContaining('no file or folder at'),
   });
 });
 

@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs';
+import { isIPv6 } from 'node:net';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import writeFileAtomic from 'write-file-atomic';
@@ -19,6 +20,10 @@ import { createTrpcTransport } from './transports/trpc/transport.ts';
 export interface ServeOptions {
   home: string;
   port?: number | undefined;
+  /** The address to listen on. The default is loopback alone. */
+  host?: string | undefined;
+  /** Names to answer to, besides loopback's and those in the settings. */
+  allowedHosts?: string[] | undefined;
   /** Stands in for the built page, as Next's development server does. */
   page?: PageServer;
   notify(message: string): void;
@@ -26,11 +31,18 @@ export interface ServeOptions {
 
 /** This file is built to `dist/server/main.js`. */
 const INSTALL = fileURLToPath(new URL('../..', import.meta.url));
-const HOST = '127.0.0.1';
+const LOOPBACK = '127.0.0.1';
 const SHUTDOWN_LIMIT_MS = 15_000;
 
 /** Starts the server, which then owns the process. Returns undefined when another has the data folder. */
-export async function serve({ home, port, page, notify }: ServeOptions): Promise<Instance | undefined> {
+export async function serve({
+  home,
+  port,
+  host = LOOPBACK,
+  allowedHosts = [],
+  page,
+  notify,
+}: ServeOptions): Promise<Instance | undefined> {
   const paths = new Paths(home, INSTALL);
   const unlock = lockDataFolder(paths.home);
   if (!unlock) return undefined;
@@ -44,18 +56,21 @@ export async function serve({ home, port, page, notify }: ServeOptions): Promise
   try {
     const { tools, topics } = await createFeatures(core);
     core.registry.register(tools);
-    const allowedHosts = core.settings.define('server.allowedHosts', {
+    const listedHosts = core.settings.define('server.allowedHosts', {
       title: 'Allowed host names',
       description: 'Names besides localhost under which Berth answers, as behind a reverse proxy.',
       schema: z.array(z.hostname()),
       default: [],
     });
+    const reachableAt = ['0.0.0.0', '::'].includes(host) ? LOOPBACK : isIPv6(host) ? `[${host}]` : host;
+    if (![LOOPBACK, 'localhost', '::1'].includes(host))
+      notify(`Listening on ${host} with no encryption: whoever can watch that network can take your token.`);
     const server = createHttpServer(core, {
       page: page ?? builtPage(INSTALL),
       trpc: createTrpcTransport(core, createRouter(core, tools, topics)),
-      allowedHosts: allowedHosts.get,
+      allowedHosts: () => [reachableAt, ...allowedHosts, ...listedHosts.get()],
     });
-    core.endpoints.url = `http://${HOST}:${await listen(server, { host: HOST, port, home: paths.home, notify })}`;
+    core.endpoints.url = `http://${reachableAt}:${await listen(server, { host, port, home: paths.home, notify })}`;
     await listenOnSocket(core, paths.socket);
     const { token } = core.tokens.lend(() => ({ kind: 'script', id: 'script', name: 'Script' }));
     const instance = { url: core.endpoints.url, token, socket: paths.socket, pid: process.pid };

@@ -5,9 +5,8 @@ import { Argument, type Command } from 'commander';
 import { DELEGATE_TOKEN_VARIABLE } from '../../server/protocol/instance.ts';
 import { ToolError } from '../../server/protocol/result.ts';
 import type { SocketReply, SocketRequest } from '../../server/protocol/socket.ts';
-import { readInstance } from '../home.ts';
 import { MCP_CLIENTS, type McpClientName } from '../mcp-clients.ts';
-import { connectOrStart } from '../server.ts';
+import { connectOrStart, socketPath } from '../server.ts';
 
 interface McpFlags {
   tools?: string;
@@ -19,7 +18,7 @@ const TOOLS_FLAG = ['--tools <toolsets>', 'only these toolsets, as in browser,fi
 /** The server speaks MCP on its socket, so this only copies bytes. */
 async function serveStdio({ tools, project = '.' }: McpFlags): Promise<void> {
   (await connectOrStart()).close();
-  const socket = createConnection({ path: readInstance()?.socket ?? '', allowHalfOpen: true });
+  const socket = createConnection({ path: socketPath() ?? '', allowHalfOpen: true });
   const token = process.env[DELEGATE_TOKEN_VARIABLE];
   const requests: SocketRequest[] = [
     ...(token ? [{ type: 'act_as', token } as const] : []),
@@ -52,7 +51,8 @@ export function addMcpCommands(program: Command): void {
     .description("Add Berth to an MCP client's configuration")
     .addArgument(new Argument('<client>').choices(Object.keys(MCP_CLIENTS)))
     .option(...TOOLS_FLAG)
-    .action(async (client: McpClientName, { tools }: McpFlags) => {
+    .action(async (client: McpClientName, _: McpFlags, command: Command) => {
+      const { tools } = command.optsWithGlobals<McpFlags>();
       const { installMcp } = await import('../mcp-install.ts');
       console.log(installMcp(client, [process.execPath, __filename, 'mcp', ...(tools ? ['--tools', tools] : [])]));
     });

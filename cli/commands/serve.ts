@@ -1,38 +1,36 @@
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Command } from 'commander';
 import type * as Server from '../../server/main.ts';
-import type { Connection } from '../connection.ts';
+import { contentOf } from '../../server/protocol/result.ts';
 import { dataFolder, readInstance } from '../home.ts';
+import { recordInstance } from '../instances.ts';
+import { linkTo, openInBrowser, openProjectOf, parseTarget } from '../launch.ts';
+import { callHere } from '../run-tool.ts';
 import { connectOrStart, connectWhenUp, withServer } from '../server.ts';
 import { parseNumber } from '../tool-commands.ts';
 
 interface ServeFlags {
   port?: number;
+  host?: string;
+  allowHost?: string[];
+  browserUrl?: string;
   json?: boolean;
   open?: boolean;
 }
 
-async function loginUrlFor(connection: Connection, path: string | undefined): Promise<string> {
-  const opened = path === undefined ? undefined : await connection.call('project_open', { path: resolve(path) });
-  return (await connection.call('login_create', { spaceId: opened?.spaceId })).loginUrl;
-}
-
-/** Opens the user's browser where there is a screen to open it on. */
-async function openInBrowser(url: string): Promise<void> {
-  const { DISPLAY, WAYLAND_DISPLAY, WSL_DISTRO_NAME, SSH_CONNECTION } = process.env;
-  const hasScreen = process.platform === 'linux' ? DISPLAY || WAYLAND_DISPLAY || WSL_DISTRO_NAME : !SSH_CONNECTION;
-  if (!hasScreen) return;
-  const { default: open } = await import('open');
-  await open(url).catch(() => console.error('No browser could be opened. Open the link yourself.'));
-}
-
-async function serve(path: string | undefined, { port, json, open }: ServeFlags): Promise<void> {
+async function serve(
+  path: string | undefined,
+  { port, host, allowHost, browserUrl, json, open }: ServeFlags,
+): Promise<void> {
+  if (browserUrl) process.env.BERTH_BROWSER_URL = browserUrl;
+  const home = dataFolder();
   const server: typeof Server = await import(pathToFileURL(join(__dirname, 'server', 'main.js')).href);
-  const started = await server.serve({ home: dataFolder(), port, notify: console.error });
-  const loginUrl = await withServer((connection) => loginUrlFor(connection, path), connectWhenUp);
+  const started = await server.serve({ home, port, host, allowedHosts: allowHost, notify: console.error });
+  if (started) recordInstance(home);
+  const loginUrl = await withServer((connection) => linkTo(connection, path), connectWhenUp);
   const { url, token, socket, pid } = started ?? readInstance() ?? {};
-  if (!started) console.error(`Berth is already running on ${dataFolder()} (pid ${pid}).`);
+  if (!started) console.error(`Berth is already running on ${home} (pid ${pid}).`);
   console.log(
     json
       ? JSON.stringify({ url, loginUrl, token, socket, pid })
@@ -41,26 +39,55 @@ async function serve(path: string | undefined, { port, json, open }: ServeFlags)
   if (open) await openInBrowser(loginUrl);
 }
 
+async function open(path: string | undefined, { open: inBrowser, json }: ServeFlags): Promise<void> {
+  const loginUrl = await withServer((connection) => linkTo(connection, path ?? '.'), connectOrStart);
+  console.log(json ? JSON.stringify({ ok: true, content: { loginUrl } }) : loginUrl);
+  if (inBrowser) await openInBrowser(loginUrl);
+}
+
+function edit(file: string, { wait = false }: { wait?: boolean }): Promise<void> {
+  return withServer(async (connection) => {
+    const target = parseTarget(file);
+    const { projectId, spaceId } = await openProjectOf(connection, target.path);
+    if (wait) {
+      const { loginUrl } = await connection.call('login_create', { spaceId });
+      console.error(`Waiting for you to close ${file} in Berth: ${loginUrl}`);
+    }
+    contentOf(await callHere(connection, 'workspace_show_file', { projectId, ...target, wait }));
+  }, connectOrStart);
+}
+
 export function addServeCommands(program: Command): void {
+  program
+    .command('open [path]')
+    .description('Open a folder or file:line in your browser, starting the server in the background if need be')
+    .option('--no-open', 'only print the link')
+    .option('--json', 'print the link as JSON')
+    .action(open);
+
+  program
+    .command('edit <file>')
+    .description('Show a file in the editor')
+    .option('-w, --wait', 'return when its tab is closed, to serve as $EDITOR')
+    .action(edit);
+
   program
     .command('serve [path]')
     .description('Run the server in the foreground, and open a folder in it')
     .option('--port <number>', "0 picks a free one (default: the data folder's own)", parseNumber)
+    .option('--host <address>', 'listen on this address, not on 127.0.0.1 alone')
+    .option(
+      '--allow-host <name>',
+      'also answer to this host name (repeat it for more)',
+      (name, names: string[] = []) => [...names, name],
+    )
+    .option('--browser-url <url>', 'drive the Chromium at this CDP address')
     .option('--open', 'open the workbench in your browser')
     .option('--json', 'print one line of JSON when ready')
     .action(serve);
 
   program
-    .command('open [path]')
-    .description('Open a folder in your browser, starting the server in the background if need be')
-    .action(async (path: string | undefined) => {
-      const loginUrl = await withServer((connection) => loginUrlFor(connection, path ?? '.'), connectOrStart);
-      console.log(loginUrl);
-      await openInBrowser(loginUrl);
-    });
-
-  program
     .command('url')
     .description('Print a fresh link that signs a browser in')
-    .action(async () => console.log(await withServer((connection) => loginUrlFor(connection, undefined))));
+    .action(async () => console.log(await withServer((connection) => linkTo(connection, undefined))));
 }

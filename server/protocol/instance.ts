@@ -12,3 +12,6 @@ export interface Instance {
 
 /** The code with which a WebSocket is closed when its token is missing, wrong or revoked. */
 export const CLOSE_UNAUTHENTICATED = 4401;
+
+/** A link in the data folder to the ssh agent that the latest `berth ssh` connection forwarded. */
+export const SSH_AGENT_LINK = 'ssh-agent.sock';

@@ -1,9 +1,9 @@
 import { ShieldQuestion } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useEffect } from 'react';
+import { lazy, type ReactNode, useEffect } from 'react';
 import { create } from 'zustand';
 import { useCollection } from '@/_client/index.ts';
 import { StatusItem } from '@/_shell/index.ts';
-import { formatCount } from '@/_ui/index.ts';
+import { Boundary, formatCount } from '@/_ui/index.ts';
 import type { CardProps } from './card.tsx';
 
 const Card = lazy(() => import('./card.tsx'));
@@ -21,9 +21,9 @@ const useFloating = create<Floating>(() => ({ shownInline: [], putAway: [], focu
 /** Who asks and exactly what, with the answers. */
 export function PermissionCard(props: CardProps): ReactNode {
   return (
-    <Suspense>
+    <Boundary isQuiet>
       <Card key={props.request.requestId} {...props} />
-    </Suspense>
+    </Boundary>
   );
 }
 

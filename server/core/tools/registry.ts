@@ -1,3 +1,4 @@
+import { closest, distance } from 'fastest-levenshtein';
 import { type Caller, isDelegate, isDelegateKind } from '../../protocol/caller.ts';
 import type { CatalogueEntry } from '../../protocol/catalogue.ts';
 import { failureOf, ToolError, type ToolProgress, type ToolResult } from '../../protocol/result.ts';
@@ -76,7 +77,7 @@ export class ToolRegistry {
     let result: ToolResult;
     try {
       if (this.closed) throw shuttingDown();
-      if (!tool) throw new ToolError('UNKNOWN_TOOL', `There is no tool "${name}". \`berth tools\` lists them.`);
+      if (!tool) throw new ToolError('UNKNOWN_TOOL', this.suggest(caller, name));
       if (isDelegate(caller) && tool.capabilities.includes('owner')) {
         throw new ToolError('PERMISSION_DENIED', `${name} is for the user alone. Ask them to do it.`);
       }
@@ -99,6 +100,15 @@ export class ToolRegistry {
     }, DRAIN_MS);
     await Promise.allSettled(this.running.values());
     clearTimeout(timer);
+  }
+
+  private suggest(caller: Caller, typed: string): string {
+    const name = typed.slice(0, 100);
+    const nearest = closest(
+      name,
+      this.offeredTo(caller).map(([each]) => each),
+    );
+    return `There is no tool "${name}". ${distance(name, nearest) <= 3 ? `Did you mean ${nearest}?` : '`berth tools` lists them.'}`;
   }
 
   private async run(caller: Caller, name: string, tool: Tool, trace: Trace, options: CallOptions): Promise<unknown> {
