@@ -1,5 +1,32 @@
 import type { Core } from '../../core/index.ts';
+import type { Projects } from '../project/index.ts';
+import { Checkpoints } from './checkpoints.ts';
+import { checkpointTools } from './tools.ts';
 
-export async function createCheckpoint(_core: Core, _services: object) {
-  return { service: {}, tools: {}, topics: {} };
+export type { Difference } from './checkpoints.ts';
+export { ChosenPaths, nearestIn, resolveChosen } from './chosen-paths.ts';
+export {
+  type Content,
+  changeOf,
+  describeSubmodule,
+  listChanges,
+  MAX_DIFF_BYTES,
+  readObject,
+  readPatch,
+  renderPatch,
+  sideOf,
+} from './program/diffs.ts';
+export { failureOfGit, settledText } from './program/failures.ts';
+export { fieldsOf, Git, type GitOptions, type GitResult, literal, nulEnded } from './program/git.ts';
+export { LOOK_ONLY, type Location, locate } from './program/locate.ts';
+export { removeFiles } from './store/disk.ts';
+export type { Checkpoints };
+
+export async function createCheckpoint(core: Core, { projects }: { projects: Projects }) {
+  const checkpoints = new Checkpoints(core, projects);
+  return {
+    service: checkpoints,
+    tools: checkpointTools(checkpoints, projects),
+    topics: { checkpoints: checkpoints.all },
+  };
 }

@@ -1,0 +1,104 @@
+import type { Change } from '../../../protocol/git.ts';
+import type { FileChange, Patch, Side } from '../../../protocol/versions.ts';
+import { type Git, literal } from './git.ts';
+
+/** A larger file is not drawn as a diff. */
+export const MAX_DIFF_BYTES = 5 * 1024 * 1024;
+const MAX_PATCH_BYTES = 100 * 1024;
+const MAX_PATCH_FILES = 200;
+const CHANGE_OF: Record<string, Change> = { A: 'added', C: 'added', D: 'deleted', R: 'renamed' };
+/** No program that the config names, no other project's files, and one format whatever the user's taste. */
+const DIFF = [
+  'diff',
+  '--no-ext-diff',
+  '--no-textconv',
+  '--no-color',
+  '--relative',
+  '--find-renames',
+  '--submodule=short',
+  '--ignore-submodules=dirty',
+];
+
+export function changeOf(letter: string): Change {
+  return CHANGE_OF[letter] ?? 'modified';
+}
+
+/** The files that differ. `range` is what `git diff` takes: nothing, `--cached`, or one or two objects. */
+export async function listChanges(git: Git, range: string[], paths: readonly string[] = []): Promise<FileChange[]> {
+  const fields = await git.fields([...DIFF, '--name-status', '-z', ...range, '--', ...paths.map(literal)]);
+  const changes = new Map<string, FileChange>();
+  for (let at = 0; at < fields.length; ) {
+    const change = changeOf(fields[at++]?.[0] ?? '');
+    const oldPath = change === 'renamed' ? { oldPath: fields[at++] } : {};
+    const path = fields[at++] ?? '';
+    changes.set(path, { path, ...oldPath, change });
+  }
+  return [...changes.values()];
+}
+
+/** A bounded unified diff that holds no line of a file which `mayRead` refuses, under its old or its new name. */
+export async function readPatch(
+  git: Git,
+  range: string[],
+  paths: readonly string[] | undefined,
+  mayRead: (path: string) => boolean,
+): Promise<Patch> {
+  const files = await listChanges(git, range, paths);
+  const namesOf = ({ path, oldPath }: FileChange): string[] => (oldPath ? [path, oldPath] : [path]);
+  const hidden = new Set(files.filter((file) => !namesOf(file).every(mayRead)));
+  const shown = files.filter((file) => !hidden.has(file));
+  const withheld = [...hidden].map(({ path }) => path);
+  if (shown.length === 0) return { files, patch: '', withheld, truncated: false };
+  // A pathspec also matches a folder of that name, which may have taken the file's place.
+  const pathspecs = shown.slice(0, MAX_PATCH_FILES).flatMap(namesOf).map(literal);
+  pathspecs.push(...[...hidden].flatMap(namesOf).map((path) => `:(exclude,literal)${path}`));
+  const { stdout, truncated } = await git.run(
+    [...DIFF, '--src-prefix=a/', '--dst-prefix=b/', ...range, '--', ...pathspecs],
+    { maxBytes: MAX_PATCH_BYTES, config: { 'core.quotePath': 'false' } },
+  );
+  return { files, patch: stdout.toString(), withheld, truncated: truncated || shown.length > MAX_PATCH_FILES };
+}
+
+export function renderPatch({ files, patch, withheld, truncated }: Patch): string {
+  if (files.length === 0) return 'No changes.';
+  const untracked = files.filter(({ change }) => change === 'untracked').map(({ path }) => path);
+  const names = (paths: string[]): string => paths.slice(0, MAX_PATCH_FILES).join(', ');
+  return [
+    patch.trimEnd(),
+    untracked.length > 0 && `Untracked: ${names(untracked)}`,
+    withheld.length > 0 && `Secret files changed too, and are not shown: ${names(withheld)}`,
+    truncated &&
+      `Cut short. Ask for some of the ${files.length} files by path: ${names(files.map(({ path }) => path))}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+/** A file's bytes, its size alone when it is over the limit, or null when it does not exist. */
+export type Content = Buffer | { size: number } | null;
+
+export function describeSubmodule(commit: string): Buffer {
+  return Buffer.from(`Submodule at commit ${commit}\n`);
+}
+
+/** Reads `<tree>:<path>` or `:<stage>:<path>`. */
+export async function readObject(git: Git, name: string, maxBytes = MAX_DIFF_BYTES): Promise<Content> {
+  const objectId = await git.ask(['rev-parse', '--verify', '--quiet', '--end-of-options', name]);
+  if (objectId === undefined) return null;
+  const { stdout, truncated } = await git.run(['cat-file', '--batch'], {
+    input: `${objectId}\n`,
+    maxBytes: maxBytes + 200,
+  });
+  const start = stdout.indexOf('\n') + 1;
+  const [, type, size] = stdout.toString('latin1', 0, start - 1).split(' ');
+  if (type === 'tree') return null;
+  if (type !== 'blob') return describeSubmodule(objectId);
+  return truncated || Number(size) > maxBytes ? { size: Number(size) } : stdout.subarray(start, -1);
+}
+
+export function sideOf(content: Content): Side {
+  if (content === null) return { kind: 'absent', text: '', size: 0 };
+  if (!Buffer.isBuffer(content)) return { kind: 'large', text: '', size: content.size };
+  const size = content.length;
+  return content.includes(0) ? { kind: 'binary', text: '', size } : { kind: 'text', text: content.toString(), size };
+}
