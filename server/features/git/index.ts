@@ -1,5 +1,36 @@
 import type { Core } from '../../core/index.ts';
+import type { Watcher } from '../watcher/index.ts';
+import { Prompts } from './prompts/prompts.ts';
+import { LiveStatus } from './repository/live-status.ts';
+import { Repositories } from './repository/repositories.ts';
+import { GitService } from './service.ts';
+import { branchingTools } from './tools/branching.ts';
+import { readingTools } from './tools/reading.ts';
+import { remoteTools } from './tools/remotes.ts';
+import { setupTools } from './tools/setup.ts';
+import { stagingTools } from './tools/staging.ts';
+import { worktreeTools } from './tools/worktrees.ts';
+import { type WorktreeServices, Worktrees } from './worktrees/worktrees.ts';
 
-export async function createGit(_core: Core, _services: object) {
-  return { service: {}, tools: {}, topics: {} };
+export type { GitService, Worktrees };
+
+export async function createGit(core: Core, services: WorktreeServices & { watcher: Watcher }) {
+  const { projects, checkpoints, spaces, watcher } = services;
+  const prompts = new Prompts(core);
+  const repositories = new Repositories(core, projects, prompts);
+  const worktrees = new Worktrees(core, repositories, services);
+  const live = new LiveStatus(repositories, watcher);
+  const parts = { repositories, projects, checkpoints };
+  return {
+    service: new GitService(repositories, worktrees),
+    tools: {
+      ...readingTools(parts),
+      ...stagingTools(parts),
+      ...branchingTools(parts),
+      ...remoteTools(parts, prompts),
+      ...setupTools(parts, spaces),
+      ...worktreeTools(worktrees),
+    },
+    topics: { gitStates: live.states, gitFiles: live.files, gitRefreshes: live.refreshes, gitPrompts: prompts.all },
+  };
 }
