@@ -1,4 +1,3 @@
-import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { messageOf, ToolError } from '../../server/protocol/result.ts';
 import { readCatalogue } from '../catalogue.ts';
@@ -8,7 +7,9 @@ import { addCommonFlags } from '../tool-commands.ts';
 
 async function readArguments(given: string): Promise<object> {
   try {
-    const args: unknown = JSON.parse(given === '-' ? await text(process.stdin) : given);
+    const args: unknown = JSON.parse(
+      given === '-' ? await (await import('node:stream/consumers')).text(process.stdin) : given,
+    );
     if (typeof args !== 'object' || args === null) throw new Error(`It is ${JSON.stringify(args)}.`);
     return args;
   } catch (error) {

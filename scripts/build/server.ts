@@ -84,6 +84,8 @@ export const server: Step = {
       entryPoints: ['cli/main.ts'],
       outfile: 'dist/berth.cjs',
       format: 'cjs',
+      minifyWhitespace: true,
+      lineLimit: 200,
       banner: { js: '#!/usr/bin/env node' },
     });
     chmodSync('dist/berth.cjs', 0o755);

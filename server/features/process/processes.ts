@@ -1,6 +1,6 @@
 import { Collection, type Core, Emitter, newId } from '../../core/index.ts';
 import { type Caller, isDelegate } from '../../protocol/caller.ts';
-import { type OsProcess, type ProcessInfo } from '../../protocol/process.ts';
+import type { OsProcess, ProcessInfo } from '../../protocol/process.ts';
 import { isAlive } from '../../protocol/process-status.ts';
 import { ToolError } from '../../protocol/result.ts';
 import { answersAt } from './addresses.ts';
