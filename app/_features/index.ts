@@ -4,6 +4,7 @@ import { feature as agent } from './agent';
 import { feature as audit } from './audit';
 import { feature as browser } from './browser';
 import { feature as checkpoint } from './checkpoint';
+import { feature as debug } from './debug';
 import { feature as driver } from './driver';
 import { feature as editor } from './editor';
 import { feature as files } from './files';
@@ -15,6 +16,7 @@ import { feature as process } from './process';
 import { feature as project } from './project';
 import { feature as recovery } from './recovery';
 import { feature as run } from './run';
+import { feature as settings } from './settings';
 import { feature as terminal } from './terminal';
 
 export const features: Feature[] = [
@@ -35,4 +37,6 @@ export const features: Feature[] = [
   access,
   audit,
   recovery,
+  settings,
+  debug,
 ];

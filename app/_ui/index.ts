@@ -12,7 +12,7 @@ export { Button, IconButton } from './controls/button.tsx';
 export { CopyButton, copyText } from './controls/copy-button.tsx';
 export { Field, Input, type Option, Select, Textarea } from './controls/fields.tsx';
 export { Checkbox, SegmentedControl, Switch } from './controls/toggles.tsx';
-export { formatBytes, formatCount, formatDuration, formatRelativeTime } from './format.ts';
+export { capitalize, formatBytes, formatCount, formatDuration, formatRelativeTime } from './format.ts';
 export { formatKeys, isMac } from './keys.ts';
 export { SectionHeader, Toolbar, ToolbarSeparator } from './layout/bars.tsx';
 export { Boundary } from './layout/boundary.tsx';
@@ -25,3 +25,5 @@ export { choose, confirm, type PickItem, prompt, quickPick } from './overlays/qu
 export { toast, tryTo } from './overlays/toast.ts';
 export { applyTheme, currentTheme, loadMonoFont, type Theme, tokenColor, useTheme, watchTheme } from './theme.ts';
 export { type Icon, TONE_TEXT, type Tone } from './types.ts';
+export { SchemaControl } from './controls/schema-control.tsx';
+export { fromText, kindOf, toText } from './controls/schema-text.ts';

@@ -2,7 +2,7 @@ import { SPACE_COLORS, type Space } from '@protocol/spaces.ts';
 import { AppWindow, ArrowDown, ArrowUp, Layers, Palette, Pencil, X } from 'lucide-react';
 import { createElement } from 'react';
 import { call } from '@/_client/index.ts';
-import { confirm, formatCount, type MenuEntry, prompt, quickPick } from '@/_ui/index.ts';
+import { capitalize, confirm, formatCount, type MenuEntry, prompt, quickPick } from '@/_ui/index.ts';
 import type { Command } from '../contributions.ts';
 import { Swatch } from '../frame/space-mark.tsx';
 import { mayClose } from '../state/panes.ts';
@@ -26,7 +26,7 @@ async function rename({ spaceId, name: initialValue }: Space): Promise<void> {
 async function recolor({ spaceId }: Space): Promise<void> {
   const items = SPACE_COLORS.map((value) => ({
     value,
-    label: value.replace(/^./, (first) => first.toUpperCase()),
+    label: capitalize(value),
     icon: createElement(Swatch, { color: value }),
   }));
   const color = await quickPick({ placeholder: 'Choose a colour', items });

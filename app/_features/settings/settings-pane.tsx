@@ -1,0 +1,132 @@
+import type { SettingEntry } from '@protocol/settings.ts';
+import { Search, SearchX, Settings2 } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
+import { useCollection } from '@/_client/index.ts';
+import { contributions, type Page, type PaneProps, SHORTCUTS_SETTING, updatePane } from '@/_shell/index.ts';
+import { Boundary, Button, capitalize, EmptyState, Input, ListRow, Loading, SettingsRow, SettingsSection } from '@/_ui/index.ts';
+import { matches } from './search.ts';
+import { SettingRow } from './setting-row.tsx';
+import { findCommands, ShortcutRow } from './shortcut-row.tsx';
+
+type FilledPage = Page & { entries: SettingEntry[] };
+
+/** The features' pages, and a plain one for each section of settings that has none. */
+function pagesOf(entries: SettingEntry[]): FilledPage[] {
+  const sectionOf = ({ key }: SettingEntry): string => key.slice(0, key.indexOf('.'));
+  const given = contributions('settingsPages');
+  const plain = [...new Set(entries.map(sectionOf))]
+    .filter((id) => !given.some((page) => page.id === id))
+    .map((id): Page => ({ id, title: capitalize(id), icon: Settings2, order: 50 }));
+  return [...given, ...plain]
+    .sort((first, second) => (first.order ?? 50) - (second.order ?? 50))
+    .map((page) => ({
+      ...page,
+      entries: entries.filter((entry) => sectionOf(entry) === page.id && entry.key !== SHORTCUTS_SETTING),
+    }));
+}
+
+function PageContent({ page: { title, entries, component: Content } }: { page: FilledPage }): ReactNode {
+  return (
+    <>
+      <h2 className="mb-5 font-semibold text-xl">{title}</h2>
+      {entries.length > 0 && (
+        <div className="mb-8 divide-y rounded-lg border">
+          {entries.map((entry) => (
+            <SettingRow key={entry.key} entry={entry} />
+          ))}
+        </div>
+      )}
+      <Boundary>{Content && <Content />}</Boundary>
+    </>
+  );
+}
+
+function Results({ pages, query, onOpen }: { pages: FilledPage[]; query: string; onOpen(id: string): void }): ReactNode {
+  const commands = findCommands(query);
+  const found = pages
+    .map((page) => ({
+      ...page,
+      entries: page.entries.filter(({ key, title, description, schema }) =>
+        matches(query, page.title, key, title, description, schema.enum?.join(' ')),
+      ),
+      isNamed: !!page.component && matches(query, page.title, page.keywords),
+    }))
+    .filter(({ entries, isNamed }) => entries.length > 0 || isNamed);
+  if (found.length + commands.length === 0) {
+    return <EmptyState icon={SearchX} title="No settings found" description={`Nothing matches “${query}”.`} />;
+  }
+  return (
+    <>
+      {found.map(({ id, title, entries, isNamed }) => (
+        <SettingsSection key={id} title={title}>
+          {entries.map((entry) => (
+            <SettingRow key={entry.key} entry={entry} />
+          ))}
+          {isNamed && (
+            <SettingsRow title={`Everything under ${title}`}>
+              <Button aria-label={`Open ${title}`} onClick={() => onOpen(id)}>
+                Open
+              </Button>
+            </SettingsRow>
+          )}
+        </SettingsSection>
+      ))}
+      {commands.length > 0 && (
+        <SettingsSection title="Commands">
+          {commands.map((command) => (
+            <ShortcutRow key={command.id} command={command} />
+          ))}
+        </SettingsSection>
+      )}
+    </>
+  );
+}
+
+export default function SettingsPane({ pane: { paneId, params }, reveal }: PaneProps): ReactNode {
+  const entries = useCollection('settings');
+  const [query, setQuery] = useState('');
+  const [pageId, setPageId] = useState(params.page);
+  useEffect(() => {
+    if (reveal?.page) setPageId(reveal.page);
+    setQuery(typeof reveal?.query === 'string' ? reveal.query : '');
+  }, [reveal]);
+  if (!entries) return <Loading />;
+
+  const pages = pagesOf(entries);
+  const shown = query.trim() ? undefined : (pages.find(({ id }) => id === pageId) ?? pages[0]);
+  const open = (page: string): void => {
+    setQuery('');
+    setPageId(page);
+    void updatePane(paneId, { params: { page } });
+  };
+  return (
+    <div className="@container size-full">
+      <div className="flex size-full @max-xl:flex-col">
+        <div className="flex @xl:w-48 shrink-0 flex-col @xl:border-r @max-xl:border-b">
+          <Input
+            data-autofocus
+            icon={Search}
+            aria-label="Search settings"
+            placeholder="Search settings"
+            value={query}
+            onChange={(event) => setQuery(event.target.value)}
+            onKeyDown={({ key }) => key === 'Escape' && setQuery('')}
+            className="m-2 shrink-0"
+          />
+          <nav aria-label="Settings pages" className="flex @xl:flex-col gap-px overflow-auto px-1 pb-2">
+            {pages.map(({ id, title, icon: Glyph }) => (
+              <ListRow key={id} icon={<Glyph className="text-muted" />} isSelected={id === shown?.id} onClick={() => open(id)} className="h-7!">
+                {title}
+              </ListRow>
+            ))}
+          </nav>
+        </div>
+        <div key={shown?.id} className="min-h-0 min-w-0 flex-1 overflow-y-auto">
+          <div className="mx-auto max-w-190 @3xl:px-8 px-4 pt-6">
+            {shown ? <PageContent page={shown} /> : <Results pages={pages} query={query.trim()} onOpen={open} />}
+          </div>
+        </div>
+      </div>
+    </div>
+  );
+}
