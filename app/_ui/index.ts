@@ -11,6 +11,8 @@ export { Banner, EmptyState, ErrorState, Loading } from './content/states.tsx';
 export { Button, IconButton } from './controls/button.tsx';
 export { CopyButton, copyText } from './controls/copy-button.tsx';
 export { Field, Input, type Option, Select, Textarea } from './controls/fields.tsx';
+export { SchemaControl } from './controls/schema-control.tsx';
+export { fromText, kindOf, toText } from './controls/schema-text.ts';
 export { Checkbox, SegmentedControl, Switch } from './controls/toggles.tsx';
 export { capitalize, formatBytes, formatCount, formatDuration, formatRelativeTime } from './format.ts';
 export { formatKeys, isMac } from './keys.ts';
@@ -25,5 +27,3 @@ export { choose, confirm, type PickItem, prompt, quickPick } from './overlays/qu
 export { toast, tryTo } from './overlays/toast.ts';
 export { applyTheme, currentTheme, loadMonoFont, type Theme, tokenColor, useTheme, watchTheme } from './theme.ts';
 export { type Icon, TONE_TEXT, type Tone } from './types.ts';
-export { SchemaControl } from './controls/schema-control.tsx';
-export { fromText, kindOf, toText } from './controls/schema-text.ts';

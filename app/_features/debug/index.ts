@@ -16,7 +16,19 @@ export const feature: Feature = {
     { id: 'tools', title: 'Tools', icon: Wrench, order: 10, component: lazy(() => import('./tools-section.tsx')) },
     { id: 'state', title: 'State', icon: Boxes, order: 20, component: lazy(() => import('./state-section.tsx')) },
     { id: 'logs', title: 'Logs', icon: FileText, order: 30, component: lazy(() => import('./logs-section.tsx')) },
-    { id: 'storage', title: 'Storage', icon: HardDrive, order: 40, component: lazy(() => import('./storage-section.tsx')) },
-    { id: 'report', title: 'Bug report', icon: LifeBuoy, order: 90, component: lazy(() => import('./report-section.tsx')) },
+    {
+      id: 'storage',
+      title: 'Storage',
+      icon: HardDrive,
+      order: 40,
+      component: lazy(() => import('./storage-section.tsx')),
+    },
+    {
+      id: 'report',
+      title: 'Bug report',
+      icon: LifeBuoy,
+      order: 90,
+      component: lazy(() => import('./report-section.tsx')),
+    },
   ],
 };

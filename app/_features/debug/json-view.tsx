@@ -5,7 +5,15 @@ import { CopyButton } from '@/_ui/index.ts';
 /** More would take seconds to lay out. Copy still takes it all. */
 const MAX_SHOWN_LENGTH = 200_000;
 
-export function JsonView({ label, value, className }: { label: string; value: unknown; className?: string }): ReactNode {
+export function JsonView({
+  label,
+  value,
+  className,
+}: {
+  label: string;
+  value: unknown;
+  className?: string;
+}): ReactNode {
   const json = useMemo(() => JSON.stringify(value, null, 2), [value]);
   return (
     <div className={clsx('relative flex min-h-0 min-w-0 flex-col', className)}>

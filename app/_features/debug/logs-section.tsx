@@ -23,7 +23,9 @@ function Line({ record: { at, level, message, fields } }: { record: LogRecord })
         <time className="text-faint">{new Date(at).toLocaleString('sv')}</time>
         <span className={clsx('w-10 shrink-0', COLORS[level])}>{level}</span>
         <span className="truncate">{message}</span>
-        <span className="min-w-0 flex-1 truncate text-faint">{Object.keys(fields).length > 0 && JSON.stringify(fields)}</span>
+        <span className="min-w-0 flex-1 truncate text-faint">
+          {Object.keys(fields).length > 0 && JSON.stringify(fields)}
+        </span>
       </summary>
       <pre className="wrap-anywhere whitespace-pre-wrap bg-inset px-3 py-2 leading-5">
         {JSON.stringify({ message, ...fields }, null, 2).replaceAll('\\n', '\n')}

@@ -19,12 +19,21 @@ export default function StateSection(): ReactNode {
             {Object.keys(counts)
               .sort()
               .map((each) => (
-                <ListRow key={each} isSelected={each === name} trailing={String(counts[each])} onClick={() => setName(each)}>
+                <ListRow
+                  key={each}
+                  isSelected={each === name}
+                  trailing={String(counts[each])}
+                  onClick={() => setName(each)}
+                >
                   {each}
                 </ListRow>
               ))}
           </div>
-          {items.length > 0 ? <JsonView label="Items" value={items} className="flex-1" /> : <EmptyState title="No items" />}
+          {items.length > 0 ? (
+            <JsonView label="Items" value={items} className="flex-1" />
+          ) : (
+            <EmptyState title="No items" />
+          )}
         </div>
       )}
     </QueryView>

@@ -2,7 +2,17 @@ import type { ToolInput } from '@api';
 import { RefreshCw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { call, useQuery } from '@/_client/index.ts';
-import { Button, capitalize, confirm, formatBytes, IconButton, SettingsRow, SettingsSection, toast, tryTo } from '@/_ui/index.ts';
+import {
+  Button,
+  capitalize,
+  confirm,
+  formatBytes,
+  IconButton,
+  SettingsRow,
+  SettingsSection,
+  toast,
+  tryTo,
+} from '@/_ui/index.ts';
 import { QueryView } from './query-view.tsx';
 
 interface Pruning {
@@ -34,7 +44,8 @@ function PruneButton({ pruning: { part, label, warning }, onDone }: { pruning: P
   const [isBusy, setBusy] = useState(false);
   const title = `${label} ${part}`;
   const prune = async (): Promise<void> => {
-    if (warning && !(await confirm({ title: `${title}?`, description: warning, confirmLabel: label, isDanger: true }))) return;
+    if (warning && !(await confirm({ title: `${title}?`, description: warning, confirmLabel: label, isDanger: true })))
+      return;
     setBusy(true);
     const pruned = await tryTo(title.toLowerCase(), call('app_prune', { part }));
     if (pruned) toast(`Freed ${formatBytes(pruned.freedBytes)}`, { tone: 'success' });

@@ -21,7 +21,10 @@ function initialTexts({ inputSchema: { properties = {}, required = [] } }: Catal
 }
 
 /** An empty field is left out, unless the tool requires text there. */
-function argumentsOf({ inputSchema: { properties = {}, required = [] } }: CatalogueEntry, texts: Record<string, string>): object {
+function argumentsOf(
+  { inputSchema: { properties = {}, required = [] } }: CatalogueEntry,
+  texts: Record<string, string>,
+): object {
   return Object.fromEntries(
     Object.entries(properties)
       .filter(([name, schema]) => texts[name] || (required.includes(name) && kindOf(schema) === 'text'))

@@ -12,7 +12,10 @@ export default function ToolsSection(): ReactNode {
   return (
     <QueryView query={catalogue}>
       {({ tools }) => {
-        const names = tools.map(({ name }) => name).filter((name) => name.includes(filter.trim().toLowerCase().replaceAll(' ', '_'))).sort();
+        const names = tools
+          .map(({ name }) => name)
+          .filter((name) => name.includes(filter.trim().toLowerCase().replaceAll(' ', '_')))
+          .sort();
         const tool = tools.find(({ name }) => name === chosen);
         return (
           <div className="flex min-h-0 flex-1">

@@ -3,7 +3,17 @@ import { Search, SearchX, Settings2 } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { useCollection } from '@/_client/index.ts';
 import { contributions, type Page, type PaneProps, SHORTCUTS_SETTING, updatePane } from '@/_shell/index.ts';
-import { Boundary, Button, capitalize, EmptyState, Input, ListRow, Loading, SettingsRow, SettingsSection } from '@/_ui/index.ts';
+import {
+  Boundary,
+  Button,
+  capitalize,
+  EmptyState,
+  Input,
+  ListRow,
+  Loading,
+  SettingsRow,
+  SettingsSection,
+} from '@/_ui/index.ts';
 import { matches } from './search.ts';
 import { SettingRow } from './setting-row.tsx';
 import { findCommands, ShortcutRow } from './shortcut-row.tsx';
@@ -41,7 +51,15 @@ function PageContent({ page: { title, entries, component: Content } }: { page: F
   );
 }
 
-function Results({ pages, query, onOpen }: { pages: FilledPage[]; query: string; onOpen(id: string): void }): ReactNode {
+function Results({
+  pages,
+  query,
+  onOpen,
+}: {
+  pages: FilledPage[];
+  query: string;
+  onOpen(id: string): void;
+}): ReactNode {
   const commands = findCommands(query);
   const found = pages
     .map((page) => ({
@@ -115,7 +133,13 @@ export default function SettingsPane({ pane: { paneId, params }, reveal }: PaneP
           />
           <nav aria-label="Settings pages" className="flex @xl:flex-col gap-px overflow-auto px-1 pb-2">
             {pages.map(({ id, title, icon: Glyph }) => (
-              <ListRow key={id} icon={<Glyph className="text-muted" />} isSelected={id === shown?.id} onClick={() => open(id)} className="h-7!">
+              <ListRow
+                key={id}
+                icon={<Glyph className="text-muted" />}
+                isSelected={id === shown?.id}
+                onClick={() => open(id)}
+                className="h-7!"
+              >
                 {title}
               </ListRow>
             ))}

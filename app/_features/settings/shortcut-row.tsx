@@ -1,4 +1,4 @@
-import { RotateCcw } from 'lucide-react';
+import { Plus, RotateCcw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { call, useSetting } from '@/_client/index.ts';
 import { type Command, contributions, fullTitle, keysOf, SHORTCUTS_SETTING, type Shortcuts } from '@/_shell/index.ts';
@@ -41,7 +41,7 @@ export function ShortcutRow({ command, isBrief }: { command: Command; isBrief?: 
         {bound.map((keys) => (
           <Kbd key={keys} keys={keys} />
         ))}
-        {bound.length === 0 && <span className="on-hover text-faint text-sm">Add shortcut</span>}
+        {bound.length === 0 && <Plus className="on-hover size-3.5 text-muted" />}
       </button>
       {isRecording && <ShortcutDialog command={command} onSave={save} onClose={() => setRecording(false)} />}
     </div>

@@ -20,7 +20,8 @@ export default function ShortcutsPage(): ReactNode {
       {categories.map((title) => (
         <SettingsSection key={title} title={title}>
           {commands.map(
-            (command) => (command.category ?? 'General') === title && <ShortcutRow key={command.id} command={command} isBrief />,
+            (command) =>
+              (command.category ?? 'General') === title && <ShortcutRow key={command.id} command={command} isBrief />,
           )}
         </SettingsSection>
       ))}

@@ -35,10 +35,9 @@ export function Kbd({ keys, className }: { keys: string; className?: string }): 
       {keyCaps(keys).map((cap) => (
         <kbd
           key={cap}
-          className="flex h-4.5 min-w-4.5 items-center justify-center rounded-sm bg-hover px-1 font-sans text-muted text-xs"
-        >
-          {cap}
-        </kbd>
+          data-cap={cap}
+          className="flex h-4.5 min-w-4.5 items-center justify-center rounded-sm bg-hover px-1 font-sans text-muted text-xs before:content-[attr(data-cap)]"
+        />
       ))}
     </span>
   );

@@ -58,7 +58,7 @@ export interface Option<Value extends string> {
 export interface SelectProps<Value extends string> extends Omit<ComponentProps<'select'>, 'value' | 'onChange'> {
   value: Value;
   options: readonly Option<Value>[];
-  onChange(value: Value): void;
+  onChange(value: NoInfer<Value>): void;
 }
 
 export function Select<Value extends string>({ options, onChange, className, ...rest }: SelectProps<Value>): ReactNode {

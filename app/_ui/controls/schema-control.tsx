@@ -50,5 +50,7 @@ export function SchemaControl(props: SchemaControlProps): ReactNode {
   const onKeyDown = ({ key }: KeyboardEvent): void => {
     if (key === 'Enter') onCommit?.(text);
   };
-  return <Input {...field} inputMode={kind === 'number' ? 'decimal' : 'text'} onKeyDown={onKeyDown} className={className} />;
+  return (
+    <Input {...field} inputMode={kind === 'number' ? 'decimal' : 'text'} onKeyDown={onKeyDown} className={className} />
+  );
 }

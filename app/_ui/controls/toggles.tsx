@@ -48,7 +48,7 @@ export interface SegmentedControlProps<Value extends string> {
   value: Value;
   /** An option with an icon shows its label as a tooltip. */
   options: readonly (Option<Value> & { icon?: Icon })[];
-  onChange(value: Value): void;
+  onChange(value: NoInfer<Value>): void;
   className?: string;
 }
 

@@ -20,7 +20,12 @@ function shownRecord({ at, level, message, fields }: LogRecord, install: string)
     .split('\n')
     .filter((line) => /^ {4}at /.test(line) && line.includes(install))
     .map((line) => line.trim().replaceAll(install, ''));
-  return { at: new Date(at).toISOString(), level, message: redactText(message), ...(type && { error: { type, frames } }) };
+  return {
+    at: new Date(at).toISOString(),
+    level,
+    message: redactText(message),
+    ...(type && { error: { type, frames } }),
+  };
 }
 
 /** Built from a list of what may be shown, never by removing what may not. */

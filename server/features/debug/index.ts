@@ -23,11 +23,14 @@ export async function createDebug(core: Core, _services: object) {
     app_state: defineTool({
       description: 'Count the items of each collection that the server pushes to the page, and show those of one.',
       capabilities: ['owner', 'read'],
-      input: z.object({ name: Name.optional().describe(`The collection whose first ${MAX_STATE_ITEMS} items to show`) }),
+      input: z.object({
+        name: Name.optional().describe(`The collection whose first ${MAX_STATE_ITEMS} items to show`),
+      }),
       output: z.object({ counts: z.record(z.string(), z.int()), items: z.array(z.unknown()) }),
       run: ({ name }) => {
         const items = name ? collections.get(name)?.values() : [];
-        if (!items) throw new ToolError('NOT_FOUND', `There is no collection "${name}". Leave the name out to list them.`);
+        if (!items)
+          throw new ToolError('NOT_FOUND', `There is no collection "${name}". Leave the name out to list them.`);
         return { counts: counts(), items: items.slice(0, MAX_STATE_ITEMS) };
       },
     }),
@@ -65,7 +68,8 @@ export async function createDebug(core: Core, _services: object) {
       },
     }),
     app_bug_report: defineTool({
-      description: 'Gather versions, counts, recent calls and errors for a bug report: no secrets, file contents or prompts.',
+      description:
+        'Gather versions, counts, recent calls and errors for a bug report: no secrets, file contents or prompts.',
       capabilities: ['owner', 'read'],
       input: Nothing,
       output: z.record(z.string(), z.unknown()),

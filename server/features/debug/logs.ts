@@ -37,7 +37,7 @@ export async function readLogs(file: string, { level, query = '', limit }: LogFi
   for (const path of [file, `${file}.1`]) {
     const text = await readFile(path, 'utf8').catch(() => '');
     for (const line of text.split('\n').reverse()) {
-      const record = line && line.toLowerCase().includes(words) ? parse(line) : undefined;
+      const record = line !== '' && line.toLowerCase().includes(words) ? parse(line) : undefined;
       if (record && LOG_LEVELS.indexOf(record.level) >= LOG_LEVELS.indexOf(level)) records.push(record);
       if (records.length === limit) return records;
     }
