@@ -1,4 +1,4 @@
-import { type Caller, isDelegate } from '../protocol/caller.ts';
+import { CALLER_KINDS, type Caller, isDelegate, isDelegateKind } from '../protocol/caller.ts';
 import type { ToolResult } from '../protocol/result.ts';
 import type { Logger } from './log.ts';
 import { redact } from './redact.ts';
@@ -70,7 +70,7 @@ export class Audit {
     this.sincePruning += data.length;
     if (this.sincePruning < PRUNE_EVERY) return;
     this.sincePruning = 0;
-    const delegates = ['agent', 'mcp'];
+    const delegates = CALLER_KINDS.filter(isDelegateKind);
     for (const callerKind of [{ in: delegates }, { notIn: delegates }]) {
       const last = await this.db.auditRecord.findFirst({
         where: { callerKind },

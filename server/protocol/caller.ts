@@ -12,7 +12,7 @@ export type Capability = (typeof CAPABILITIES)[number];
 export const MODES = ['readOnly', 'ask', 'auto'] as const;
 export type Mode = (typeof MODES)[number];
 
-export const CALLER_KINDS = ['ui', 'cli', 'script', 'agent', 'mcp'] as const;
+export const CALLER_KINDS = ['ui', 'cli', 'script', 'agent', 'mcp', 'plugin'] as const;
 
 export interface Owner {
   kind: 'ui' | 'cli' | 'script';
@@ -20,13 +20,15 @@ export interface Owner {
   name: string;
 }
 
-/** An agent that acts for the user in one project. `id` names its conversation or its MCP client. */
+/** An agent or plugin that acts for the user in one project. `id` names its conversation, client or plugin. */
 export interface Delegate {
-  kind: 'agent' | 'mcp';
+  kind: 'agent' | 'mcp' | 'plugin';
   id: string;
   name: string;
   projectId: string;
   mode: Mode;
+  /** When given, it may call only tools whose capabilities are all among these. */
+  capabilities?: readonly Capability[];
 }
 
 export type Caller = Owner | Delegate;
@@ -39,7 +41,7 @@ export function clientIdOf(callerId: string): string {
 }
 
 export function isDelegateKind(kind: Caller['kind']): boolean {
-  return kind === 'agent' || kind === 'mcp';
+  return kind === 'agent' || kind === 'mcp' || kind === 'plugin';
 }
 
 export function isDelegate(caller: Caller): caller is Delegate {

@@ -80,6 +80,8 @@ export function createHttpServer(core: Core, { page, trpc, allowedHosts }: HttpP
       );
     }
     if (path.startsWith('/api/trpc/')) return trpc.handleRequest(request, response, path.slice('/api/trpc/'.length));
+    const feature = core.endpoints.routes.get(path.split('/', 2)[1] ?? '');
+    if (feature) return feature(request, response);
     if (path === '/mcp') return (await mcp())(request, response);
     if (path === '/api/login' && request.method === 'POST') return signIn(request, response);
     if (request.method !== 'GET' && request.method !== 'HEAD')

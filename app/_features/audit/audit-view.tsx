@@ -24,6 +24,7 @@ const CALLERS: Record<string, { label: string; filter: Filter }> = {
   all: { label: 'All callers', filter: {} },
   agents: { label: 'All agents', filter: { callerKinds: ['agent', 'mcp'] } },
   agent: { label: 'Conversations', filter: { callerKinds: ['agent'] } },
+  plugin: { label: 'Plugins', filter: { callerKinds: ['plugin'] } },
   ui: { label: 'The workbench', filter: { callerKinds: ['ui'] } },
   cli: { label: 'The command line', filter: { callerKinds: ['cli'] } },
   script: { label: 'Scripts', filter: { callerKinds: ['script'] } },

@@ -1,5 +1,6 @@
 import { ShieldCheck } from 'lucide-react';
 import { lazy } from 'react';
+import { readCollection } from '@/_client/index.ts';
 import type { Feature } from '@/_shell/index.ts';
 import { FloatingRequests, reviewRequests, WaitingItem } from './floating.tsx';
 
@@ -15,6 +16,7 @@ export const feature: Feature = {
       title: 'Review waiting request',
       icon: ShieldCheck,
       keys: 'Mod+Alt+Y',
+      when: () => Boolean(readCollection('permissionRequests')?.size),
       run: reviewRequests,
     },
   ],

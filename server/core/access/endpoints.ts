@@ -14,6 +14,8 @@ const CONTENT_TICKET_MS = 60 * 60 * 1000;
 export class Endpoints {
   readonly streams = new Tickets<{ caller: Caller; handle: StreamHandler }>(STREAM_TICKET_MS);
   readonly content = new Tickets<{ caller: Caller; handle: ContentHandler }>(CONTENT_TICKET_MS);
+  /** Handlers by a path's first segment. They are behind the Host and Origin checks, and check their own tokens. */
+  readonly routes = new Map<string, (request: IncomingMessage, response: ServerResponse) => Promise<void>>();
   /** The address that the server listens on, as in `http://127.0.0.1:4000`. Empty until it does. */
   url = '';
 

@@ -25,7 +25,8 @@ export class CallGuard {
   /** The check before the handler runs. */
   async admit(): Promise<void> {
     const { caller, tool, input } = this.call;
-    if (typeof input.projectId === 'string') await this.authorize({ projectId: input.projectId }, ['read']);
+    // The project and the capabilities are checked first, so that resolving the subject reveals nothing.
+    await this.authorize({ projectId: input.projectId as string | undefined, releasesOwn: true });
     // While the user reads the card, a link can be retargeted or a tab can navigate: look again after each answer.
     let asked = true;
     while (asked) asked = await this.authorize((await tool.subject?.(input, caller)) ?? {});

@@ -1,4 +1,4 @@
-import { clientIdOf, type Delegate } from '../../protocol/caller.ts';
+import { type Caller, clientIdOf } from '../../protocol/caller.ts';
 import { Grant, type Need } from '../../protocol/permissions.ts';
 import { ToolError } from '../../protocol/result.ts';
 import { newId } from '../ids.ts';
@@ -19,10 +19,10 @@ export class Grants {
     }
   }
 
-  heldBy({ id, projectId }: Pick<Delegate, 'id' | 'projectId'>): Grant[] {
-    return this.all
-      .values()
-      .filter((grant) => grant.projectId === projectId && [null, id, clientIdOf(id)].includes(grant.callerId));
+  heldBy({ kind, id, projectId }: Pick<Caller, 'kind' | 'id'> & { projectId: string }): Grant[] {
+    // What was granted to all of a project's agents was not granted to its plugins.
+    const holders = kind === 'plugin' ? [id] : [null, id, clientIdOf(id)];
+    return this.all.values().filter((grant) => grant.projectId === projectId && holders.includes(grant.callerId));
   }
 
   async add(holder: GrantHolder, needs: readonly Need[]): Promise<Grant[]> {

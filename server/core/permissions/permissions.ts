@@ -91,8 +91,8 @@ export class Permissions {
     if (!request) throw new ToolError('NOT_FOUND', `The request ${requestId} is no longer waiting.`);
     const { caller, projectId, needs, site } = request;
     if (allow && lasts !== 'once') {
-      // What is granted with a client's first connection is for that client alone.
-      const isForAll = lasts === 'project' && needs[0]?.kind !== 'connect';
+      // What is granted with a client's first connection is for that client alone, as is a plugin's.
+      const isForAll = lasts === 'project' && caller.kind !== 'plugin' && needs[0]?.kind !== 'connect';
       const holder = { projectId, callerId: isForAll ? null : caller.id, callerName: caller.name, lasts };
       await this.grant(holder, grants ?? needs);
     }
@@ -106,7 +106,7 @@ export class Permissions {
     const lasting = needs.filter((need) => need.kind !== 'connect' && covers(need, need));
     const added = await this.grants.add(holder, lasting);
     for (const request of this.requests.values()) {
-      const held = this.grants.heldBy({ id: request.caller.id, projectId: request.projectId });
+      const held = this.grants.heldBy({ ...request.caller, projectId: request.projectId });
       const isCovered = request.needs.every((need) => held.some((grant) => covers(grant, need)));
       if (isCovered) this.settlers.get(request.requestId)?.();
     }

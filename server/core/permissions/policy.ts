@@ -101,6 +101,9 @@ export function judge(
   if (subject.projectId !== undefined && subject.projectId !== caller.projectId) {
     return { refusal: 'That belongs to another project. You can act only in your own.' };
   }
+  const unapproved = capabilities.find((each) => !(caller.capabilities?.includes(each) ?? true));
+  if (unapproved)
+    return { refusal: `${toolName} needs the ${unapproved} capability, which the user has not approved.` };
   if (subject.releasesOwn) return { missing: [] };
   const { mode } = caller;
   const needs = needsOf(toolName, capabilities, subject);

@@ -1,12 +1,12 @@
 import { closest, distance } from 'fastest-levenshtein';
-import { type Caller, isDelegate, isDelegateKind } from '../../protocol/caller.ts';
+import { type Caller, type Capability, type Delegate, isDelegate, isDelegateKind } from '../../protocol/caller.ts';
 import type { CatalogueEntry } from '../../protocol/catalogue.ts';
 import { failureOf, ToolError, type ToolProgress, type ToolResult } from '../../protocol/result.ts';
 import type { Audit } from '../audit.ts';
 import type { Logger } from '../log.ts';
 import { CallGuard } from '../permissions/call-guard.ts';
 import type { Permissions } from '../permissions/permissions.ts';
-import { Emitter } from '../state/emitter.ts';
+import { type Dispose, Emitter } from '../state/emitter.ts';
 import { parseArguments } from './arguments.ts';
 import { catalogueEntryOf, timeLimitOf } from './catalogue.ts';
 import { Deadline } from './deadline.ts';
@@ -42,17 +42,23 @@ export class ToolRegistry {
     private readonly log: Logger,
   ) {}
 
-  register(tools: ToolSet): void {
-    for (const [name, tool] of Object.entries(tools)) {
-      if (this.tools.has(name)) throw new Error(`The tool ${name} is defined twice.`);
-      this.tools.set(name, tool);
-    }
+  /** Returns a function that takes these tools away again. */
+  register(tools: ToolSet): Dispose {
+    const taken = Object.keys(tools).find((name) => this.tools.has(name));
+    if (taken) throw new ToolError('CONFLICT', `There is already a tool named ${taken}.`);
+    for (const [name, tool] of Object.entries(tools)) this.tools.set(name, tool);
+    return () => {
+      for (const name of Object.keys(tools)) this.tools.delete(name);
+    };
   }
 
   /** The tools that `caller` is offered; all of them when there is no caller. */
-  offeredTo(caller?: Pick<Caller, 'kind'>): [string, Tool][] {
+  offeredTo(caller?: Pick<Caller, 'kind'> & Pick<Delegate, 'capabilities'>): [string, Tool][] {
     const all = [...this.tools];
-    return caller && isDelegateKind(caller.kind) ? all.filter(([, tool]) => !tool.capabilities.includes('owner')) : all;
+    if (!caller || !isDelegateKind(caller.kind)) return all;
+    const isOffered = (capability: Capability): boolean =>
+      capability !== 'owner' && (caller.capabilities?.includes(capability) ?? true);
+    return all.filter(([, tool]) => tool.capabilities.every(isOffered));
   }
 
   find(name: string): Tool | undefined {
