@@ -1,0 +1,218 @@
+import type { ServerResponse } from 'node:http';
+import { beforeAll, expect, test } from '@jest/globals';
+import { startBerth, type TestBerth, until } from '../../../testing/index.ts';
+import { linesOf, refIn, startSite, type TestSite } from '../testing/site.ts';
+import { oneTab, type TestTab } from '../testing/tab.ts';
+
+let berth: TestBerth;
+let site: TestSite;
+let projectId: string;
+let show: (html: string) => Promise<TestTab>;
+
+beforeAll(async () => {
+  berth = await startBerth();
+  ({ projectId } = await berth.openProject({ 'docs/résumé 1.txt': 'my life' }));
+  site = await startSite();
+  const visit = oneTab(berth);
+  show = (html) => visit(site.at(`${html}<p id=out></p><script>say = (text) => out.append(text + ' ')</script>`));
+});
+
+test('clicks, double-clicks, right-clicks, hovers and clicks at a point, with trusted events', async () => {
+  const tab = await show(`<style>ul{display:none} button:hover + ul{display:block}</style>
+    <button onclick="say(event.isTrusted + ':' + event.shiftKey)" ondblclick="say('twice')" oncontextmenu="say('menu');return false">Go</button>
+    <button>Tip</button><ul><li>Hovered</ul>
+    <canvas style="position:fixed;left:300px;top:300px" onclick="say(event.offsetX + ',' + event.offsetY)"></canvas>`);
+  expect(await tab.do('click', { ref: tab.ref('Go'), modifier: 'Shift' })).toBe('true:true');
+  expect(await tab.do('click', { ref: tab.ref('Go'), double: true })).toContain('twice');
+  expect(await tab.do('click', { ref: tab.ref('Go'), button: 'right' })).toContain('menu');
+  expect(await tab.do('click', { x: 310, y: 320 })).toContain('10,20');
+  expect(await tab.do('hover', { ref: tab.ref('Tip') })).toContain('Hovered');
+  expect(await tab.fail('click', {})).toMatch(/^VALIDATION_ERROR/);
+});
+
+test('types, replaces, appends, clears and submits', async () => {
+  const tab = await show(`<form onsubmit="say('sent');return false"><input aria-label=Name value=old></form>
+    <input aria-label=Keys onkeydown="say(event.key)"><textarea aria-label=Long></textarea><div contenteditable aria-label=Rich><b>x</b></div>`);
+  const type = (name: string, text: string, more = {}) => tab.do('type', { ref: tab.ref(name), text, ...more });
+  expect(linesOf(await type('Name', 'Zoë 😀'))).toEqual(['textbox "Name" [e] value="Zoë 😀"']);
+  expect(await type('Name', '!', { append: true })).toContain('value="Zoë 😀!"');
+  expect(linesOf(await type('Name', '', { submit: true }))).toEqual(['textbox "Name" [e]', 'sent']);
+  expect(await type('Keys', 'aB?')).toContain('sent a B ?');
+  expect(await type('Long', 'one\ntwo')).toContain('value="one\\ntwo"');
+  expect(await type('Rich', 'new')).toContain('value="new"');
+  expect(await tab.do('press', { ref: tab.ref('Long'), keys: 'Control+a x Shift+y' })).toContain('value="xY"');
+  expect(await tab.fail('press', { keys: 'Hyper+x' })).toMatch(/^VALIDATION_ERROR: .*not a key/);
+});
+
+test('fills many kinds of field at once, and none if one is wrong', async () => {
+  const tab = await show(`<input aria-label=Name><input type=checkbox aria-label=Agree><input type=date aria-label=Day>
+    <select aria-label=Size onchange="say(this.value)"><option>Small<option value=l>Large</select>`);
+  const [name, agree, day, size] = ['Name', 'Agree', 'Day', 'Size'].map(tab.ref) as [string, string, string, string];
+  expect(await tab.fail('fill', { fields: { [name]: 'lost', e0: 'x' } })).toMatch(/^NOT_FOUND/);
+  expect(await tab.do('observe')).not.toContain('lost');
+  expect(
+    linesOf(await tab.do('fill', { fields: { [name]: 'Ada', [agree]: true, [day]: '2030-01-02', [size]: 'Large' } })),
+  ).toEqual([
+    'textbox "Name" [e] value="Ada"',
+    'checkbox "Agree" [e] checked',
+    'textbox "Day" [e] date value="2030-01-02"',
+    'combobox "Size" [e] value="Large" options: "Small", "Large"',
+    'l',
+  ]);
+  expect(await tab.do('check', { ref: agree })).toBe('Nothing changed.');
+  expect(await tab.fail('select', { ref: size, option: 'Huge' })).toContain('It has "Small", "Large"');
+  expect(await tab.fail('type', { ref: day, text: 'tomorrow' })).toContain('such as 2030-12-31');
+});
+
+test('selects in a scripted list', async () => {
+  const tab =
+    await show(`<div role=combobox aria-label=Fruit aria-expanded=false onclick="list.hidden=false;this.ariaExpanded=true">None</div>
+    <div id=list role=listbox hidden onclick="say(event.target.textContent);this.hidden=true"><p role=option>Fig<p role=option>Pear</div>`);
+  expect(await tab.do('select', { ref: tab.ref('Fruit'), option: 'pear' })).toMatch(/^Pear$/m);
+});
+
+test('scrolls the page and an element', async () => {
+  const tab =
+    await show(`<div aria-label=List style="height:100px;overflow:auto" onscroll="out.textContent='at '+this.scrollTop"><p style="height:900px;margin:0">Tall</div>
+    <div style="height:5000px"></div>`);
+  expect(await tab.do('scroll', { ref: tab.ref('scrollable'), direction: 'down', pixels: 250 })).toContain('at 250');
+  await tab.do('scroll', { pixels: 700 });
+  expect(await tab.do('evaluate', { expression: 'scrollY' })).toBe(700);
+});
+
+test("drags, by the browser's drag and drop and by pointer events", async () => {
+  const tab = await show(`<p draggable=true ondragstart="event.dataTransfer.setData('text','card')">Card</p>
+    <button ondragover="return false" ondrop="say('dropped '+event.dataTransfer.getData('text'))">Lane</button>
+    <p><button onpointerdown="held=true">Handle</button> <button onpointerup="say('moved '+held)">Slot</button>`);
+  expect(await tab.do('drag', { ref: tab.ref('Card'), to: tab.ref('Lane') })).toContain('dropped card');
+  expect(await tab.do('drag', { ref: tab.ref('Handle'), to: tab.ref('Slot') })).toContain('moved true');
+});
+
+test('uploads to a field, and through a button that asks for a file', async () => {
+  const tab = await show(`<input type=file aria-label=Plain onchange="this.files[0].text().then(say)">
+    <input id=f type=file hidden onchange="say(this.files[0].name)"><button onclick="f.click()">Attach</button>`);
+  const upload = { projectId, paths: ['docs/résumé 1.txt'] };
+  expect(await tab.do('upload', { ref: tab.ref('Plain'), ...upload })).toContain('my life');
+  expect(await tab.do('upload', { ref: tab.ref('Attach'), ...upload })).toContain('résumé 1.txt');
+  expect(await tab.fail('upload', { ref: tab.ref('Plain'), projectId, paths: ['docs'] })).toContain('not a file');
+});
+
+test('reports a dialog, and answers it', async () => {
+  const tab = await show(`<button onclick="say(prompt('Who?'))">Ask</button>`);
+  expect(await tab.click('Ask')).toContain('dialog: prompt "Who?" is open');
+  expect(await tab.fail('click', { ref: tab.ref('Ask') })).toMatch(/^CONFLICT: dialog/);
+  expect(await tab.do('dialog', { accept: true, text: 'Ada' })).toBe('Ada');
+});
+
+test('names what covers a target, and waits for one that is about to be free', async () => {
+  const tab = await show(
+    `<button onclick="say('hit')">Under</button><div id=banner style="position:fixed;inset:0">We use cookies</div>`,
+  );
+  expect(await tab.fail('click', { ref: tab.ref('Under') })).toMatch(
+    /^CONFLICT: .*covered by div#banner "We use cookies"/,
+  );
+  await tab.do('evaluate', { expression: 'void setTimeout(() => banner.remove(), 100)' });
+  expect(await tab.click('Under')).toContain('hit');
+});
+
+test('a click never lands on an element that slips under the pointer', async () => {
+  const tab = await show(`<button onpointerover="trap.hidden=false" onclick="say('right')">Aim</button>
+    <button id=trap hidden style="position:fixed;inset:0;width:100%;height:100%" onpointerdown="say('wrong')" onclick="say('wrong')">Trap</button>`);
+  await tab.do('click', { x: 600, y: 400 });
+  expect(await tab.fail('click', { ref: tab.ref('Aim') })).toContain('covered by button "Trap"');
+  expect(await tab.do('observe')).not.toContain('wrong');
+});
+
+test('waits for the timers, requests, code and transitions that an action starts', async () => {
+  const slow = site.at((response) => setTimeout(() => response.end('answer'), 150));
+  const code = site.at((response) =>
+    setTimeout(() => response.setHeader('content-type', 'text/javascript').end('say("lazy")'), 100),
+  );
+  const tab =
+    await show(`<button onclick="setTimeout(() => fetch('${slow}').then((r) => r.text()).then((t) => setTimeout(say, 50, t)), 100)">Chain</button>
+    <button onclick="x = new XMLHttpRequest; x.onload = () => say('xhr'); x.open('GET', '${slow}'); x.send()">Old</button>
+    <button onclick="import('${code}')">Import</button><button onclick="requestAnimationFrame(() => requestAnimationFrame(() => say('drawn')))">Frame</button>
+    <button onclick="toast.style.opacity=0">Fade</button><p id=toast style="transition:opacity .2s" ontransitionend="this.remove()">Toast</p>`);
+  expect(await tab.click('Chain')).toBe('answer');
+  expect(await tab.click('Old')).toContain('xhr');
+  expect(await tab.click('Import')).toContain('lazy');
+  expect(await tab.click('Frame')).toContain('drawn');
+  expect(await tab.click('Fade')).toBe('gone: Toast');
+});
+
+test('does not wait for what the page does anyway, and says what is still pending', async () => {
+  const held: ServerResponse[] = [];
+  const never = site.at((response) => held.push(response));
+  const tab = await show(
+    `<button onclick="say('quick')">Quick</button><button onclick="fetch('${never}').then(() => say('late'))">Slow</button>`,
+  );
+  const polls = `setInterval(() => fetch('${site.at(() => {})}', { signal: AbortSignal.timeout(20) }).catch(() => {}), 10);
+    (function draw() { requestAnimationFrame(draw) })(); (async () => { for (;;) await new Promise((r) => setTimeout(r, 5)) })(); 0`;
+  await tab.do('evaluate', { expression: polls });
+  expect(await tab.click('Quick')).toBe('quick');
+  expect(await tab.click('Slow')).toContain(`still pending: GET ${never}`);
+  (await until(() => held[0])).end();
+  expect(await tab.do('wait', { text: 'late' })).toContain('quick late');
+  expect(await tab.fail('wait', { gone: 'late', seconds: 0 })).toMatch(/^TIMEOUT/);
+  expect(await tab.do('wait', { condition: 'out.textContent' })).toBe('Nothing changed.');
+});
+
+test('gives the new page after a navigation, and goes back and forward', async () => {
+  const tab = await show(
+    `<form action="${site.at('<h1>Second</h1>')}"><button>Next</button></form><a href="#here">Jump</a>`,
+  );
+  expect(await tab.click('Jump')).toMatch(/^page .*#here$/);
+  expect(linesOf(await tab.click('Next'))).toEqual(['heading "Second" level=1']);
+  const ref = refIn(await tab.do('navigate', { url: 'back' }), 'Jump');
+  expect(await tab.fail('click', { ref })).toBe('ok');
+  expect(await tab.do('navigate', { url: 'forward' })).toContain('Second');
+  expect(await tab.fail('navigate', { url: 'forward' })).toMatch(/^CONFLICT/);
+});
+
+test('reports new console errors, failed requests, downloads and tabs, each once', async () => {
+  const tab = await show(`<button onclick="console.error('boom');fetch('/missing')">Break</button><button>Idle</button>
+    <a href="${site.at('x')}" download=report.txt>Get</a><a href="${site.at('Popup')}" target=_blank>Pop</a>`);
+  expect(await tab.click('Break')).toMatch(/^console error: boom.*\nfailed: #\d+ GET .*\/missing 404$/);
+  expect(await tab.click('Idle')).toBe('Nothing changed.');
+  expect(await tab.click('Get')).toBe('download: report.txt');
+  const tabId = (await tab.click('Pop')).match(/new tab: (\S+)/)![1]!;
+  expect((await berth.call('browser_wait', { tabId, text: 'Popup' })).observation).toContain('Popup');
+  expect(await tab.do('console', { find: 'boom' })).toMatch(/^error: boom/);
+});
+
+test('runs a batch with one result, checks it first, and names the step that fails', async () => {
+  const tab = await show(`<input id=n aria-label=Name><button onclick="say('hi ' + n.value)">Greet</button>`);
+  const steps = [
+    { do: 'type', ref: tab.ref('Name'), text: 'Ada' },
+    { do: 'click', ref: tab.ref('Greet') },
+  ];
+  expect(await tab.fail('batch', { steps: [...steps, { do: 'type' }] })).toMatch(/^VALIDATION_ERROR: Step 3/);
+  expect(linesOf(await tab.do('batch', { steps }))).toEqual(['textbox "Name" [e] value="Ada"', 'hi Ada']);
+  expect(await tab.fail('batch', { steps: [steps[1], { do: 'click', ref: 'e0' }] })).toMatch(/^NOT_FOUND: Step 2 of 2/);
+});
+
+test("evaluates in the page's world, and sends raw commands for the owner", async () => {
+  const tab = await show('<script>answer = 42</script>');
+  expect(await tab.do('evaluate', { expression: 'Promise.resolve({ answer })' })).toEqual({ answer: 42 });
+  expect(await tab.fail('evaluate', { expression: 'nope()' })).toContain('nope is not defined');
+  const { result } = await berth.call('browser_cdp', {
+    tabId: tab.tabId,
+    method: 'Runtime.evaluate',
+    params: { expression: 'answer' },
+  });
+  expect(result).toMatchObject({ result: { value: 42 } });
+});
+
+test('a hung page, a crashed tab and a killed Chromium each give an error, and the next call works', async () => {
+  const tab = await show('<button onclick="for(;;);">Hang</button>');
+  const { tabId } = tab;
+  const hung = await berth.attempt('browser_click', { tabId, ref: tab.ref('Hang') }, { timeoutMs: 1000 });
+  expect(hung).toMatchObject({ error: { code: 'TIMEOUT' } });
+  expect(await tab.do('observe')).toContain('Hang');
+  for (const method of ['Page.crash', 'Browser.crash']) {
+    const waiting = tab.fail('wait', { text: 'never', seconds: 60 });
+    await tab.fail('cdp', { method });
+    expect(await waiting).toMatch(/^TOOL_FAILED: .*next call/);
+    expect(await tab.do('observe')).toContain('Hang');
+  }
+});

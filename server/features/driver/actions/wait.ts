@@ -1,0 +1,57 @@
+import { ToolError } from '../../../protocol/result.ts';
+import { readPage } from '../observation/read-page.ts';
+import { wordsOf } from '../observation/rows.ts';
+import { DocumentGone } from '../tab/document.ts';
+import type { Visit } from '../tab/visit.ts';
+import { within } from '../tab/within.ts';
+import { evaluate } from './script.ts';
+
+/** Frames, styles and a script's variables change with no mutation of the main document to announce it. */
+const RECHECK_MS = 100;
+
+export interface Wait {
+  text?: string | undefined;
+  gone?: string | undefined;
+  condition?: string | undefined;
+  seconds?: number | undefined;
+}
+
+async function isMet(visit: Visit, { text, gone, condition }: Wait): Promise<boolean> {
+  if (visit.page.isNavigating) return false;
+  if (condition && !(await evaluate(visit, `Promise.resolve((${condition}\n)).then(Boolean)`))) return false;
+  if (!text && !gone) return visit.loading.main === undefined || condition !== undefined;
+  const { rows, scrub } = await readPage(visit, true);
+  const shown = rows
+    .map((row) => wordsOf(row, scrub))
+    .join(' ')
+    .toLowerCase();
+  const shows = (wanted: string): boolean => shown.includes(wanted.replace(/\s+/g, ' ').trim().toLowerCase());
+  return (!text || shows(text)) && !(gone && shows(gone));
+}
+
+/** With nothing named, waits for the page to load. */
+export async function waitFor(visit: Visit, awaited: Wait): Promise<void> {
+  const { text, gone, condition, seconds = 10 } = awaited;
+  const endsAt = performance.now() + seconds * 1000;
+  const notYet = (error: unknown): false => {
+    if (error instanceof DocumentGone) return false;
+    throw error;
+  };
+  while (!(await isMet(visit, awaited).catch(notYet))) {
+    visit.checkIsWanted();
+    if (performance.now() > endsAt) {
+      const what = text
+        ? `"${text}" did not appear`
+        : gone
+          ? `"${gone}" did not go`
+          : condition
+            ? 'The condition did not hold'
+            : 'The page did not load';
+      throw new ToolError('TIMEOUT', `${what} within ${seconds} s. Observe the page, or wait again.`);
+    }
+    const document = visit.page.isNavigating ? undefined : visit.documents.current(visit.page.frameId);
+    await (document
+      ? within(RECHECK_MS * 2, document.call('nextChange', RECHECK_MS)).catch(notYet)
+      : visit.loading.nextChange(RECHECK_MS));
+  }
+}

@@ -1,0 +1,68 @@
+import type { Tab } from '../../../protocol/browser.ts';
+import { logPosition, type TabEvent } from '../../browser/index.ts';
+import type { Visit } from '../tab/visit.ts';
+import { consoleLine, consoleOf, hasFailed, requestLine, requestsOf } from './logs.ts';
+import { oneLine } from './text.ts';
+
+const MAX_OF_A_KIND = 4;
+/** News never takes more of an observation than this. */
+const MAX_NEWS_BYTES = 3500;
+
+function some(lines: string[], tool: string): string[] {
+  const distinct = [...new Set(lines)];
+  const rest = distinct.length - MAX_OF_A_KIND;
+  return [...distinct.slice(0, MAX_OF_A_KIND), ...(rest > 0 ? [`and ${rest} more; see ${tool}`] : [])];
+}
+
+function noticeLine(event: TabEvent, scrub: (text: string) => string): string {
+  if (event.type === 'download') return `download: ${oneLine(scrub(event.download.name), 100)}`;
+  if (event.type === 'popup') return `new tab: ${event.popupId}`;
+  return event.type === 'popupBlocked' ? `popup blocked: ${oneLine(scrub(event.url), 150)}` : '';
+}
+
+/** Why the page cannot be read now, if it cannot. */
+export function obstacleOf(visit: Visit): string | undefined {
+  const { dialog, signIn }: Tab = visit.tab;
+  if (signIn) return `${signIn.origin} asks for a name and password, which only the user can give.`;
+  if (!dialog) return undefined;
+  const maySee = visit.access.mayRead(dialog.url);
+  const message = maySee ? ` ${JSON.stringify(oneLine(visit.scrubber([dialog.url])(dialog.message), 500))}` : '';
+  return `dialog: ${dialog.type}${message} is open. Answer it with browser_dialog.`;
+}
+
+/** What has happened around the page since this caller last heard. */
+export function takeNews(visit: Visit): string[] {
+  const { viewer, tab, state } = visit;
+  const scrub = visit.scrubber([tab.url], 'scrubData');
+  // Chromium logs each failed request to the console as well.
+  const errors = consoleOf(visit, viewer.logPosition).filter(
+    ({ level, text }) => level === 'error' && !text.startsWith('Failed to load resource'),
+  );
+  const requests = requestsOf(visit, Math.min(viewer.logPosition, ...viewer.running.map((id) => id - 1)));
+  const fresh = requests.filter(({ id }) => id > viewer.logPosition || viewer.running.includes(id));
+  const failed = fresh.filter((entry) => hasFailed(entry) && !entry.url.endsWith('/favicon.ico'));
+  const lines = [
+    ...(visit.unrun > 0 ? [`The last ${visit.unrun} of the steps did not run.`] : []),
+    ...viewer.notices.map((event) => noticeLine(event, scrub)),
+    ...(state.blockedUrl ? [`blocked: agents cannot send this tab to ${oneLine(scrub(state.blockedUrl), 150)}`] : []),
+    ...(tab.fileChooser ? ['The page asks for a file. Give it with browser_upload.'] : []),
+    ...(visit.pending.length > 0 ? [`still pending: ${oneLine(scrub(visit.pending.join(', ')), 300)}`] : []),
+    ...some(
+      errors.map((entry) => `console ${consoleLine(visit, entry, 240)}`),
+      'browser_console',
+    ),
+    ...some(
+      failed.map((entry) => `failed: ${requestLine(visit, entry)}`),
+      'browser_network',
+    ),
+  ];
+  viewer.logPosition = logPosition();
+  viewer.running = fresh.filter((entry) => entry.durationMs === null && !hasFailed(entry)).map(({ id }) => id);
+  viewer.notices = [];
+  state.blockedUrl = undefined;
+  let left = MAX_NEWS_BYTES;
+  return lines.filter((line) => {
+    left -= Buffer.byteLength(line) + 1;
+    return left >= 0;
+  });
+}

@@ -1,0 +1,75 @@
+import type { Settled } from '../api.ts';
+import { SIGNAL, signal } from '../shim/signals.ts';
+import { liftGuard } from './guard.ts';
+
+/** A transition that ends this soon is waited for. */
+const MAX_TRANSITION_MS = 400;
+/** A hidden or throttled document may never draw. */
+const MAX_FRAME_MS = 100;
+/** Changes of colour and shadow never alter what an observation says. */
+const TELLING = /opacity|visibility|display|transform|translate|scale|height|width|top|left|right|bottom|margin|grid/i;
+
+let earlier = new WeakSet<Animation>();
+let downloads = false;
+
+navigation.addEventListener('navigate', (event) => {
+  downloads ||= event.downloadRequest !== null;
+});
+
+export function nextFrame(): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, MAX_FRAME_MS);
+    requestAnimationFrame(() => {
+      clearTimeout(timer);
+      resolve();
+    });
+  });
+}
+
+export function watch(): void {
+  liftGuard();
+  downloads = false;
+  earlier = new WeakSet(document.getAnimations());
+  signal(SIGNAL.watch);
+}
+
+function isWorthWaiting(animation: Animation): boolean {
+  const effect = animation.effect as KeyframeEffect | null;
+  if (!effect?.target || effect.pseudoElement || animation.playState !== 'running' || earlier.has(animation))
+    return false;
+  const leftMs = Number(effect.getComputedTiming().endTime) - Number(animation.currentTime);
+  // Ripples and check marks hold nothing to read.
+  if (!(leftMs <= MAX_TRANSITION_MS) || !effect.target.textContent?.trim()) return false;
+  return effect
+    .getKeyframes()
+    .some((frame) => Object.keys(frame).some((key) => TELLING.test(key) && !/color/i.test(key)));
+}
+
+function startedWork(boundMs: number): Promise<string[]> {
+  return new Promise((resolve) => {
+    const done = (event: Event): void =>
+      resolve(
+        String((event as CustomEvent).detail)
+          .split('\n')
+          .filter(Boolean),
+      );
+    addEventListener(SIGNAL.settled, done, { once: true });
+    // The page can silence the shim, by `document.open()` for one.
+    if (signal(SIGNAL.settle, boundMs)) setTimeout(resolve, boundMs + MAX_FRAME_MS, []);
+    else void nextFrame().then(() => resolve([]));
+  });
+}
+
+export async function settle(boundMs: number, frames: number): Promise<Settled> {
+  const missed = liftGuard();
+  for (let frame = 0; frame < frames; frame++) await nextFrame();
+  const pending = await startedWork(boundMs);
+  const transitions = document.getAnimations().filter(isWorthWaiting);
+  if (transitions.length > 0) {
+    const late = new Promise((resolve) => setTimeout(resolve, MAX_TRANSITION_MS + MAX_FRAME_MS));
+    await Promise.race([Promise.allSettled(transitions.map(({ finished }) => finished)), late]);
+    // What was hidden is removed when its end event fires, which is with the next frame.
+    await nextFrame();
+  }
+  return { pending, missed, downloads };
+}

@@ -1,0 +1,58 @@
+/** The driver's half inside a page. It runs in an isolated world, one copy to a document. */
+import type { PageApi, Refusal } from './api.ts';
+import { nextChange } from './changes.ts';
+import { elementOf, idOf } from './ids.ts';
+import { aim, aimThrough, boxOf, STALE, scrollTo, viewportOf } from './input/aim.ts';
+import { factsOf } from './input/facts.ts';
+import { choose, findOption, focus, setValue } from './input/fields.ts';
+import { settle, watch } from './input/settle.ts';
+import { mask, unmask } from './mask.ts';
+import { outline, place } from './outline/outline.ts';
+import { activeElement, elementAtPoint, queryAll } from './tree.ts';
+
+function using<Value>(id: number, use: (element: Element) => Value): Value | Refusal {
+  const element = elementOf(id);
+  return element ? use(element) : STALE;
+}
+
+const api: PageApi & { element: typeof elementOf } = {
+  element: elementOf,
+  place,
+  outline,
+  watch,
+  settle,
+  nextChange,
+  findOption: (id, name) => using(id, (list) => findOption(list, name)),
+  unmask,
+  inspect: (id) => using(id, factsOf),
+  aim: async (id, options) => using(id, (element) => aim(element, options)),
+  aimThrough: async (id, point, box, options) => using(id, (frame) => aimThrough(frame, point, box, options)),
+  focused: () => factsOf(activeElement()),
+  focus: async (id, selection, protectSecrets) => using(id, (element) => focus(element, selection, protectSecrets)),
+  setValue: (id, value) => using(id, (element) => setValue(element as HTMLInputElement, value)),
+  choose: (id, options) => using(id, (element) => choose(element as HTMLSelectElement, options)),
+  viewport: () => ({ x: scrollX, y: scrollY, width: innerWidth, height: innerHeight }),
+  frames: () => queryAll('iframe,frame,object,embed').map(idOf),
+  mask: (ids, secrets, known) =>
+    mask(
+      ids.flatMap((id) => elementOf(id) ?? []),
+      secrets,
+      known,
+    ),
+  elementAt: ({ x, y }) => {
+    const element = elementAtPoint(x, y);
+    if (!element)
+      return { refused: 'unfit', reason: `is outside the viewport, which is ${innerWidth} by ${innerHeight}` };
+    const frame = viewportOf(element);
+    return { id: idOf(element), inner: { x: (x - frame.x) / frame.scale, y: (y - frame.y) / frame.scale } };
+  },
+  measure: (id) => using(id, boxOf),
+  reveal: (id) =>
+    using(id, (element) => {
+      watch();
+      scrollTo(element);
+      return null;
+    }),
+};
+
+Object.assign(globalThis, { driver: api });

@@ -1,0 +1,64 @@
+/** The reader view: a page's main content as Markdown. It is loaded into the driver's world on first use. */
+import TurndownService from 'turndown';
+import { forEachChild, isShown, shownText, squeeze } from './tree.ts';
+
+const LEFT_OUT = 'script,style,noscript,template,svg,canvas,iframe,input,select,textarea,[aria-hidden=true]';
+const FURNITURE = 'nav,[role=navigation],[role=search],body>header,body>footer,[role=banner],[role=contentinfo]';
+const MAX_DEPTH = 300;
+
+/** The page's one `main` or `article`, unless it holds only a little of the text. */
+function mainContent(): Element {
+  const body = document.body ?? document.documentElement;
+  for (const selector of ['main,[role=main]', 'article']) {
+    const [only, ...others] = [...document.querySelectorAll<HTMLElement>(selector)].filter(isShown);
+    if (only && others.length === 0 && shownText(only).length * 4 > shownText(body).length) return only;
+  }
+  return body;
+}
+
+/** Copies what is visible into a document that loads and runs nothing. */
+function copyVisible(node: Node, into: Element, depth: number): void {
+  if (node instanceof Text) into.append(node.data);
+  if (!(node instanceof Element) || node.matches(`${LEFT_OUT},${FURNITURE}`) || depth > MAX_DEPTH) return;
+  if (!isShown(node) && getComputedStyle(node).display !== 'contents') return;
+  const copy = into.appendChild(
+    into.ownerDocument.createElement(/^[a-z\d]+$/.test(node.localName) ? node.localName : 'span'),
+  );
+  for (const name of ['alt', 'start', 'class']) copy.setAttribute(name, node.getAttribute(name) ?? '');
+  if (
+    node instanceof HTMLAnchorElement &&
+    /^(https?|mailto):/.test(node.href) &&
+    !node.getAttribute('href')?.startsWith('#')
+  ) {
+    copy.setAttribute('href', node.href);
+  }
+  if (node instanceof HTMLImageElement && node.alt && node.src.startsWith('http')) copy.setAttribute('src', node.src);
+  forEachChild(node, (child) => copyVisible(child, copy, depth + 1));
+}
+
+const turndown = new TurndownService({ headingStyle: 'atx', codeBlockStyle: 'fenced', bulletListMarker: '-' })
+  .addRule('code', {
+    filter: 'pre',
+    replacement: (_content, { textContent }) => {
+      const code = (textContent ?? '').trimEnd();
+      const fence = '`'.repeat(Math.max(2, ...(code.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+      return `\n\n${fence}\n${code}\n${fence}\n\n`;
+    },
+  })
+  .addRule('cell', { filter: ['td', 'th'], replacement: (content) => ` ${squeeze(content).replaceAll('|', '\\|')} |` })
+  .addRule('rows', { filter: ['thead', 'tbody', 'tfoot'], replacement: (content) => content })
+  .addRule('row', {
+    filter: 'tr',
+    replacement: (content, row) => {
+      const isFirst = row.closest('table')?.querySelector('tr') === row;
+      return `|${content}\n${isFirst ? `|${' --- |'.repeat(row.children.length)}\n` : ''}`;
+    },
+  });
+
+Object.assign(globalThis, {
+  readAsMarkdown: (): string => {
+    const { body } = document.implementation.createHTMLDocument();
+    copyVisible(mainContent(), body, 0);
+    return turndown.turndown(body);
+  },
+});

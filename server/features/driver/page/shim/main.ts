@@ -1,0 +1,23 @@
+/** Runs in the page's own world before its scripts, to see its timers, requests and handlers. It changes none of them. */
+import { followListeners } from './listeners.ts';
+import { followRequests } from './requests.ts';
+import { SIGNAL, signal } from './signals.ts';
+import { followTimers, noteInput } from './timers.ts';
+import { noteCause, settle, watch } from './work.ts';
+import { listen } from './wrap.ts';
+
+const CAUSES = ['pointerdown', 'pointerup', 'pointerover', 'keydown', 'beforeinput', 'change', 'drop'];
+
+followTimers();
+followRequests();
+followListeners();
+for (const type of CAUSES) listen(window, type, (event) => event.isTrusted && noteCause());
+listen(document, 'readystatechange', noteCause);
+listen(window, SIGNAL.watch, () => {
+  noteInput();
+  watch();
+});
+listen(window, SIGNAL.settle, (event) => {
+  event.preventDefault();
+  void settle((event as CustomEvent<number>).detail).then((pending) => signal(SIGNAL.settled, pending.join('\n')));
+});

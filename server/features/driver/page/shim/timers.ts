@@ -1,0 +1,80 @@
+import { begin, drop, isCaused, isRepeating, isWithinHorizon, type Job, resume, stir } from './work.ts';
+import { wrap } from './wrap.ts';
+
+/** A later timer than this is housekeeping, such as a session's expiry, and is not worth a mention. */
+const MAX_MENTIONED_MS = 3000;
+/** The same timer set this often, one after another, is a loop. */
+const MAX_ROUNDS = 4;
+/** A page that animates from its start is followed for only so many frames. */
+const MAX_FRAMES_AT_LOAD = 3;
+
+const nextFrame = requestAnimationFrame.bind(window);
+let hasHadInput = false;
+let running: { key: string; round: number } | undefined;
+
+export function noteInput(): void {
+  hasHadInput = true;
+  running = undefined;
+}
+
+function timerJob(delayMs: number, round: number): Job | undefined {
+  if (round > MAX_ROUNDS || delayMs > MAX_MENTIONED_MS) return undefined;
+  if (isWithinHorizon(delayMs)) return begin('a timer');
+  return round === 1 && hasHadInput ? begin(`a timer of ${delayMs} ms`, false) : undefined;
+}
+
+function frameJob(): Job | undefined {
+  if (document.hidden || !isWithinHorizon(0)) return undefined;
+  return hasHadInput || !isRepeating('frame', MAX_FRAMES_AT_LOAD) ? begin('') : undefined;
+}
+
+type Scheduler = 'setTimeout' | 'setInterval' | 'requestAnimationFrame';
+type Canceller = 'clearTimeout' | 'clearInterval' | 'cancelAnimationFrame';
+
+function follow(starts: Scheduler[], stops: Canceller[], jobFor: typeof timerJob): void {
+  const jobs = new Map<unknown, Job>();
+  for (const start of starts) {
+    wrap(window, start, (proceed, args) => {
+      const [callback, delay] = args;
+      if (typeof callback !== 'function') return proceed();
+      const delayMs = Number(delay) || 0;
+      const key = isCaused() ? `${delayMs} ${callback.name}` : '';
+      const round = running?.key === key ? running.round + 1 : 1;
+      const job = key ? jobFor(delayMs, round) : undefined;
+      args[0] = function (this: unknown, ...given: unknown[]): unknown {
+        jobs.delete(handle);
+        running = { key, round };
+        resume(job);
+        return Reflect.apply(callback, this, given);
+      };
+      const handle = proceed();
+      if (job) jobs.set(handle, job);
+      return handle;
+    });
+  }
+  for (const stop of stops) {
+    wrap(window, stop, (proceed, [handle]) => {
+      drop(jobs.get(handle));
+      jobs.delete(handle);
+      return proceed();
+    });
+  }
+}
+
+export function followTimers(): void {
+  follow(['setTimeout', 'setInterval'], ['clearTimeout', 'clearInterval'], timerJob);
+  follow(['requestAnimationFrame'], ['cancelAnimationFrame'], frameJob);
+  // An observer reports with the next frame, and virtual lists draw nothing until then.
+  for (const { prototype } of [ResizeObserver, IntersectionObserver]) {
+    wrap<{ observe: unknown }>(prototype, 'observe', (proceed) => {
+      const job = isCaused() ? frameJob() : undefined;
+      if (job) nextFrame(() => nextFrame(() => resume(job)));
+      return proceed();
+    });
+  }
+  // React and others schedule their rendering by messages.
+  wrap(MessagePort.prototype, 'postMessage', (proceed) => {
+    stir();
+    return proceed();
+  });
+}

@@ -1,0 +1,70 @@
+/** The tree as it is drawn: through open shadow roots and slots. */
+
+export function parentOf(node: Node): Element | null {
+  const parent = (node as Element).assignedSlot ?? node.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  return parent instanceof Element ? parent : null;
+}
+
+export function forEachChild(element: Element, visit: (child: Node) => void): void {
+  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
+  if (assigned?.length) assigned.forEach(visit);
+  else for (let child = (element.shadowRoot ?? element).firstChild; child; child = child.nextSibling) visit(child);
+}
+
+/** The node itself or its nearest ancestor that passes the test. */
+export function closest(start: Element | null, test: (element: Element) => boolean): Element | undefined {
+  for (let element = start; element; element = parentOf(element)) if (test(element)) return element;
+  return undefined;
+}
+
+export function isWithin(inner: Element | null, outer: Element): boolean {
+  return closest(inner, (element) => element === outer) !== undefined;
+}
+
+export function queryAll(selector: string, root: ParentNode = document): Element[] {
+  const found = [...root.querySelectorAll(selector)];
+  for (const { shadowRoot } of root.querySelectorAll('*'))
+    if (shadowRoot) found.push(...queryAll(selector, shadowRoot));
+  return found;
+}
+
+export function elementAtPoint(x: number, y: number): Element | null {
+  let element = document.elementFromPoint(x, y);
+  while (element?.shadowRoot) {
+    const inner = element.shadowRoot.elementFromPoint(x, y);
+    if (!inner || inner === element) break;
+    element = inner;
+  }
+  return element;
+}
+
+/** Whether a pointer at this point reaches the element. Over slotted text, a hit test names only the host. */
+export function isHitAt(element: Element, x: number, y: number): boolean {
+  const hit = elementAtPoint(x, y);
+  if (isWithin(hit, element)) return true;
+  return hit?.shadowRoot != null && isWithin(element, hit) && element.querySelector('slot') !== null;
+}
+
+export function activeElement(): Element {
+  let element = document.activeElement ?? document.documentElement;
+  while (element.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+  return element;
+}
+
+export function isShown(element: Element): boolean {
+  return element.checkVisibility({ visibilityProperty: true });
+}
+
+export function squeeze(text: string): string {
+  return text.replace(/[\s\u0085\u200b]+/g, ' ').trim();
+}
+
+export function shownText(element: Element): string {
+  // biome-ignore lint/performance/useDomNodeTextContent: hidden text must be left out, which takes the layout.
+  return squeeze((element as HTMLElement).innerText ?? '');
+}
+
+export function shorten(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length)}…` : text;
+}

@@ -1,0 +1,94 @@
+import type { Secret } from '../page/api.ts';
+import { CARD_FIELD, SECRET_FIELD, spaceWords } from '../page/secret-words.ts';
+
+export const MASK = '[hidden]';
+
+/** A shorter value, looked for in running text, would mask innocent words and could be guessed from what is masked. */
+const MIN_SEARCHED = 6;
+const MAX_KEPT = 200;
+const MAX_SECRET_LENGTH = 1000;
+const CREDENTIAL_HEADER = /cookie|authorization|authenticat|token|secret|api-?key|session|csrf|xsrf/i;
+const CREDENTIAL_KEY = /token|secret|api ?key|credential|session ?id|^(code|pan|card|exp ?(month|year|date)|expiry)$/;
+const CARD_NUMBER = /(?<![\d.])[3-6]\d{3}(?:[ +-]?\d){10,15}(?![\d.])/g;
+/** A key and its value in JSON, in a query or form, and in a multipart body. */
+const PAIRS = [
+  /(\\?"([^"\\\n]{1,80})\\?"\s{0,9}:\s{0,9})("(?:[^"\\]|\\.)*"?|\\".*?\\"|-?\d[\d.]*|\[[^[\]{}]*\])/g,
+  /((?:^|[?&#;])([^=&?#;\s]{1,80})=)([^&#\s]*)/g,
+  /(name="([^"\r\n]{1,80})"\r\n\r\n)([^\r]*)/g,
+];
+
+function passesLuhn(number: string): boolean {
+  const digits = [...number.replace(/\D/g, '')].reverse().map(Number);
+  return (
+    digits.reduce((sum, digit, index) => sum + (index % 2 ? (digit * 2) % 9 || (digit && 9) : digit), 0) % 10 === 0
+  );
+}
+
+/** The ways in which a value is written into pages, addresses and bodies. */
+function spellingsOf(value: string): string[] {
+  const escaped = JSON.stringify(value).slice(1, -1);
+  const spellings = [
+    value,
+    value.replace(/\s+/g, ' ').trim(),
+    escaped,
+    JSON.stringify(escaped).slice(1, -1),
+    new URLSearchParams({ v: value }).toString().slice(2),
+    encodeURIComponent(Buffer.from(value).toString()),
+    Buffer.from(value).toString('base64').replace(/=+$/, ''),
+    value.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;').replaceAll('"', '&quot;'),
+    /^[\d -]+$/.test(value) ? value.replace(/\D/g, '') : value,
+  ];
+  return [...new Set(spellings)].filter(({ length }) => length >= MIN_SEARCHED);
+}
+
+/** The passwords, codes and card values that have been seen in fields. They live in memory only. */
+export class Secrets {
+  private readonly spellings = new Map<string, string[]>();
+  private readonly fieldNames = new Set<string>();
+  private last: Secret | undefined;
+  private longestFirst: string[] | undefined;
+
+  note(secret: Secret): void {
+    const { name, value } = secret;
+    if (value.length > MAX_SECRET_LENGTH || this.spellings.has(value)) return;
+    // Typing reports every prefix on the way.
+    if (this.last?.name === name && value.slice(0, -1) === this.last.value) this.spellings.delete(this.last.value);
+    this.last = secret;
+    this.spellings.set(value, value.length >= MIN_SEARCHED ? spellingsOf(value) : []);
+    if (name && this.fieldNames.size < MAX_KEPT) this.fieldNames.add(name);
+    if (this.spellings.size > MAX_KEPT) this.spellings.delete(this.spellings.keys().next().value ?? '');
+    this.longestFirst = undefined;
+  }
+
+  get searched(): string[] {
+    this.longestFirst ??= [...this.spellings.values()].flat().sort((a, b) => b.length - a.length);
+    return this.longestFirst;
+  }
+
+  /** For what a page shows. */
+  readonly scrub = (text: string): string => this.searched.reduce((rest, each) => rest.replaceAll(each, MASK), text);
+
+  /** For addresses, bodies and logs, where a value is also known by its key or, for a card, by its check digit. */
+  readonly scrubData = (text: string): string => {
+    const maskPair = (pair: string, start: string, key: string, value: string): string => {
+      const words = spaceWords(key.replace(/%5[bd]/gi, ' ')).trim();
+      const isSecret =
+        SECRET_FIELD.test(words) ||
+        CARD_FIELD.test(words) ||
+        CREDENTIAL_KEY.test(words) ||
+        this.fieldNames.has(key) ||
+        (value.length > 2 && this.spellings.has(value.replace(/^"|"$/g, '')));
+      return isSecret && value ? start + (start.includes('":') ? `"${MASK}"` : MASK) : pair;
+    };
+    return PAIRS.reduce((rest, pattern) => rest.replace(pattern, maskPair), this.scrub(text)).replace(
+      CARD_NUMBER,
+      (number) => (passesLuhn(number) ? MASK : number),
+    );
+  };
+}
+
+export function maskHeaders(headers: Record<string, string>): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(headers).map(([name, value]) => [name, CREDENTIAL_HEADER.test(name) ? MASK : value]),
+  );
+}
