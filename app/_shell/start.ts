@@ -2,6 +2,7 @@ import { shellCommands } from './commands/index.ts';
 import type { Feature } from './contributions.ts';
 import { guardClosing } from './keyboard/close-guard.ts';
 import { listenForShortcuts } from './keyboard/shortcuts.ts';
+import { openMenusOnLongPress } from './long-press.ts';
 import { registerFeatures } from './state/registry.ts';
 import { followSpaces } from './state/spaces.ts';
 import { dropFocusRequest } from './state/store.ts';
@@ -12,5 +13,6 @@ export function startShell(features: readonly Feature[]): void {
   registerFeatures([...features, { commands: shellCommands(features) }]);
   guardClosing();
   listenForShortcuts();
+  openMenusOnLongPress();
   addEventListener('pointerdown', dropFocusRequest, { capture: true });
 }

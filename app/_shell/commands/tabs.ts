@@ -31,6 +31,10 @@ function move(panel: IDockviewPanel, where: Parameters<IDockviewPanel['api']['mo
   activatePane(panel.id);
 }
 
+function shift(panel: IDockviewPanel, by: number): void {
+  move(panel, { group: panel.group, index: panel.group.panels.indexOf(panel) + by });
+}
+
 function step(panel: IDockviewPanel, by: number): void {
   const panels = useShell.getState().dock?.panels ?? [];
   const next = panels.at((panels.indexOf(panel) + by) % panels.length);
@@ -103,6 +107,18 @@ export const tabActions: TabAction[] = [
     keys: `${ALT}+M`,
     when: isSplit,
     run: ({ api }) => (api.isMaximized() ? api.exitMaximized() : api.maximize()),
+  },
+  {
+    id: 'tab.moveLeft',
+    title: 'Move tab left',
+    when: (panel) => panel.group.panels[0] !== panel,
+    run: (panel) => shift(panel, -1),
+  },
+  {
+    id: 'tab.moveRight',
+    title: 'Move tab right',
+    when: (panel) => toTheRight(panel).length > 0,
+    run: (panel) => shift(panel, 1),
   },
   { id: 'tab.next', title: 'Next tab', keys: `${ALT}+]`, run: (panel) => step(panel, 1) },
   { id: 'tab.previous', title: 'Previous tab', keys: `${ALT}+[`, run: (panel) => step(panel, -1) },

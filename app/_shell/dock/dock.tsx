@@ -1,9 +1,9 @@
 import 'dockview-react/dist/styles/dockview.css';
 import './dock.css';
 import { type DockviewApi, DockviewReact, type DockviewTheme } from 'dockview-react';
-import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useState } from 'react';
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useState, type WheelEvent } from 'react';
 import { showMenu } from '@/_ui/index.ts';
-import { closePane } from '../state/panes.ts';
+import { activatePane, closePane } from '../state/panes.ts';
 import { GroupActions } from './group-actions.tsx';
 import { PaneFrame } from './pane-frame.tsx';
 import { LayoutSync } from './sync.ts';
@@ -15,12 +15,19 @@ const COMPONENTS = { pane: PaneFrame };
 const tabAt = (target: EventTarget): string | undefined =>
   (target as Element).closest<HTMLElement>('[data-tab-panel-id]')?.dataset.tabPanelId;
 
-/** dockview would close the tab itself, without asking its feature or telling the server. */
-function closeOnDelete(event: KeyboardEvent): void {
+/** On Delete, dockview would close the tab itself, without asking its feature or telling the server. */
+function onTabKey(event: KeyboardEvent): void {
   const paneId = tabAt(event.target);
-  if (!paneId || !['Delete', 'Backspace'].includes(event.key)) return;
+  if (!paneId || !['Enter', 'Delete', 'Backspace'].includes(event.key)) return;
+  event.preventDefault();
   event.stopPropagation();
-  void closePane(paneId);
+  if (event.key === 'Enter') activatePane(paneId);
+  else void closePane(paneId);
+}
+
+/** Most mice have no sideways wheel. */
+function scrollStrip({ target, deltaY }: WheelEvent): void {
+  (target as Element).closest('[role="tablist"]')?.scrollBy({ left: deltaY });
 }
 
 export default function Dock({ spaceId }: { spaceId: string }): ReactNode {
@@ -35,7 +42,7 @@ export default function Dock({ spaceId }: { spaceId: string }): ReactNode {
     if (paneId) showMenu(event, tabMenu(dock?.getPanel(paneId)));
   };
   return (
-    <div className="h-full" onKeyDownCapture={closeOnDelete} onContextMenuCapture={showTabMenu}>
+    <div className="h-full" onWheel={scrollStrip} onKeyDownCapture={onTabKey} onContextMenuCapture={showTabMenu}>
       <DockviewReact
         theme={THEME}
         components={COMPONENTS}

@@ -2,7 +2,7 @@ import type { Pane } from '@protocol/spaces.ts';
 import clsx from 'clsx';
 import type { IDockviewPanel, IDockviewPanelHeaderProps } from 'dockview-react';
 import { FileQuestion, Pin, X } from 'lucide-react';
-import { type ReactNode, type SyntheticEvent, useEffect } from 'react';
+import { type ReactNode, type SyntheticEvent, useEffect, useRef } from 'react';
 import { Boundary, type MenuEntry, TONE_TEXT } from '@/_ui/index.ts';
 import { tabActions } from '../commands/tabs.ts';
 import type { TabState } from '../contributions.ts';
@@ -46,10 +46,17 @@ function TabContent({ pane, api }: { pane: Pane; api: IDockviewPanelHeaderProps[
   useEffect(() => {
     if (isDirty && isPreview) void updatePane(paneId, { isPreview: false });
   }, [isDirty, isPreview, paneId]);
+  // dockview scrolls to a tab before React has given it a width.
+  const element = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const frame = requestAnimationFrame(() => api.isVisible && element.current?.scrollIntoView({ block: 'nearest' }));
+    return () => cancelAnimationFrame(frame);
+  }, [api]);
   const Mark = isPinned ? Pin : X;
   return (
     // biome-ignore lint/a11y: dockview's element around this one is the tab, and takes its keys
     <div
+      ref={element}
       data-tip={tooltip}
       data-dirty={isDirty || undefined}
       className="tab group flex h-7 max-w-56 items-center gap-1.5 rounded-md pr-1 pl-2"

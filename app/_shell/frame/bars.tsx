@@ -30,7 +30,7 @@ export function TitleBar(): ReactNode {
   const space = useSpace();
   const keys = useShortcut('palette.open');
   return (
-    <header data-part="" className="flex h-10 shrink-0 items-center gap-3 pr-2">
+    <header data-part="" className="flex h-10 shrink-0 items-center gap-3">
       <div className="flex min-w-0 flex-1 items-center">
         <Menu items={appMenu}>
           <button
@@ -67,7 +67,7 @@ export function TitleBar(): ReactNode {
         <span className="flex-1 truncate text-left">Go to anything</span>
         {keys && <Kbd keys={keys} className="pointer-coarse:hidden" />}
       </button>
-      <div className="flex flex-1 items-center justify-end gap-1">
+      <div className="flex flex-1 items-center justify-end gap-1 *:last:mr-2">
         <Items items={contributions('titleItems')} />
       </div>
     </header>

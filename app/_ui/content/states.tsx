@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { Button, IconButton } from '../controls/button.tsx';
 import { type Icon, TONE_TEXT, type Tone } from '../types.ts';
 import { Spinner } from './indicators.tsx';
+import { Message } from './message.tsx';
 
 export const TONE_ICONS: Record<Tone, Icon> = {
   neutral: Info,
@@ -41,7 +42,11 @@ export function EmptyState({
         </span>
       )}
       <p className="font-medium">{title}</p>
-      {description && <div className="wrap-anywhere max-w-88 text-pretty text-muted">{description}</div>}
+      {description && (
+        <div className="wrap-anywhere max-w-88 text-pretty text-muted">
+          <Message>{description}</Message>
+        </div>
+      )}
       {children && <div className="mt-3 flex flex-wrap justify-center gap-2">{children}</div>}
     </div>
   );
@@ -99,7 +104,9 @@ export function Banner({ tone = 'accent', icon, actions, onDismiss, className, c
       )}
     >
       <Glyph />
-      <div className="wrap-anywhere min-w-0 flex-1 basis-40 text-fg">{children}</div>
+      <div className="wrap-anywhere min-w-0 flex-1 basis-40 text-fg">
+        <Message>{children}</Message>
+      </div>
       {actions && <div className="flex flex-wrap items-center gap-1.5">{actions}</div>}
       {onDismiss && <IconButton icon={X} label="Dismiss" onClick={onDismiss} />}
     </div>

@@ -1,6 +1,7 @@
 import { messageOf } from '@protocol/result.ts';
 import { Component, type ReactNode, Suspense, useEffect, useReducer } from 'react';
 import { ErrorState, Loading } from '../content/states.tsx';
+import { Button } from '../controls/button.tsx';
 
 interface BoundaryProps {
   /** Draws nothing while loading or after a crash: for items too small to hold a message. */
@@ -25,17 +26,26 @@ function EagerSuspense({ isQuiet, children }: BoundaryProps): ReactNode {
 }
 
 /** Waits for lazy children, and keeps a crash among them from taking the workbench along. */
-export class Boundary extends Component<BoundaryProps, { message?: string | undefined }> {
-  override state: { message?: string | undefined } = {};
+export class Boundary extends Component<BoundaryProps, { failure?: { error: unknown } | undefined }> {
+  override state: { failure?: { error: unknown } | undefined } = {};
 
-  static getDerivedStateFromError(error: unknown): { message: string } {
-    return { message: messageOf(error) };
+  static getDerivedStateFromError(error: unknown): { failure: { error: unknown } } {
+    return { failure: { error } };
   }
 
   override render(): ReactNode {
     const { isQuiet, children } = this.props;
-    const { message } = this.state;
-    if (message === undefined) return <EagerSuspense isQuiet={isQuiet}>{children}</EagerSuspense>;
-    return isQuiet ? null : <ErrorState message={message} onRetry={() => this.setState({ message: undefined })} />;
+    const { failure } = this.state;
+    if (!failure) return <EagerSuspense isQuiet={isQuiet}>{children}</EagerSuspense>;
+    if (isQuiet) return null;
+    // React never asks again for code that failed to load.
+    if (failure.error instanceof Error && failure.error.name === 'ChunkLoadError') {
+      return (
+        <ErrorState title="This part did not load" message="The connection dropped, or Berth has been updated.">
+          <Button onClick={() => location.reload()}>Reload the page</Button>
+        </ErrorState>
+      );
+    }
+    return <ErrorState message={messageOf(failure.error)} onRetry={() => this.setState({ failure: undefined })} />;
   }
 }

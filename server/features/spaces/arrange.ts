@@ -31,10 +31,10 @@ function place({ root, recentPaneIds }: Arrangement, pane: Placed, panes: Readon
   const { paneId, placement } = pane;
   const alone: TabGroup = { groupId: newId('group'), paneIds: [paneId], frontPaneId: paneId, size: 1 };
   if (!root) return alone;
-  const groups = groupsOf(root);
+  const placed = new Set(paneIdsOf(root));
   const lastGroupOf = (wanted: Pane['placement']): TabGroup | undefined => {
-    const latest = [...recentPaneIds, ...paneIdsOf(root)].find((id) => panes.get(id)?.placement === wanted);
-    return groups.find((group) => latest && group.paneIds.includes(latest));
+    const latest = [...recentPaneIds, ...placed].find((id) => placed.has(id) && panes.get(id)?.placement === wanted);
+    return groupOf(root, latest);
   };
   const home = lastGroupOf(placement);
   if (home) return withGroup(root, home, { ...home, paneIds: [...home.paneIds, paneId] });

@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import { X } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
+import { Message } from '../../content/message.tsx';
 import { TONE_ICONS } from '../../content/states.tsx';
 import { Button, IconButton } from '../../controls/button.tsx';
 import { TONE_TEXT } from '../../types.ts';
@@ -29,7 +30,11 @@ function ToastCard({ toast }: { toast: Toast }): ReactNode {
       <Glyph className={clsx('mt-1', TONE_TEXT[tone])} />
       <div className="wrap-anywhere min-w-0 flex-1 py-0.5">
         <p className="font-medium">{title}</p>
-        {description && <p className="line-clamp-8 whitespace-pre-line text-muted">{description}</p>}
+        {description && (
+          <p className="line-clamp-8 whitespace-pre-line text-muted">
+            <Message>{description}</Message>
+          </p>
+        )}
       </div>
       {action && (
         <Button
