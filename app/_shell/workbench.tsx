@@ -15,6 +15,8 @@ const Overlays = lazy(() => import('./frame/overlays.tsx'));
 
 /** The longest that the sidebar has the browser to itself, before the rest of the workbench loads. */
 const HEAD_START_MS = 100;
+/** With no tab open, their code is fetched once the page is at rest. */
+const PRELOAD_MS = 400;
 
 function Panes({ mayLoad }: { mayLoad: boolean }): ReactNode {
   const space = useSpace();
@@ -45,8 +47,9 @@ function Frame(): ReactNode {
   }, []);
   useEffect(() => {
     // A failure here shows when the first tab opens.
-    if (mayLoad) loadDock().catch(() => {});
-  }, [mayLoad]);
+    const timer = setTimeout(() => loadDock().catch(() => {}), PRELOAD_MS);
+    return () => clearTimeout(timer);
+  }, []);
   return (
     <>
       <TitleBar />

@@ -28,7 +28,7 @@ export function SettingRow({ entry }: { entry: SettingEntry }): ReactNode {
   const heading = (
     <>
       {title}
-      <code className="on-hover truncate font-normal text-faint text-xs">{key}</code>
+      <code className="on-hover w-0 flex-1 truncate font-normal text-faint text-xs">{key}</code>
     </>
   );
   return (

@@ -1,10 +1,10 @@
 import type { Pane } from '@protocol/spaces.ts';
 import type { IDockviewPanel } from 'dockview-react';
-import { Columns2, Maximize2, Pin, Rows2, Undo2, X } from 'lucide-react';
+import { Columns2, List, Maximize2, Pin, Rows2, Undo2, X } from 'lucide-react';
 import { type Icon, isMac } from '@/_ui/index.ts';
 import type { Command } from '../contributions.ts';
 import { activatePane, closePanes, lastClosedPane, reopenPane, updatePane } from '../state/panes.ts';
-import { currentPanes, useShell } from '../state/store.ts';
+import { currentPanes, showPalette, useShell } from '../state/store.ts';
 
 /** A browser keeps Ctrl+W and Ctrl+Tab for itself, so tabs use Alt. On a Mac, Option alone types characters. */
 export const ALT = isMac ? 'Ctrl+Alt' : 'Alt';
@@ -140,6 +140,7 @@ export const tabCommands: Command[] = [
       run: ({ activePane }) => onActiveTab(run, activePane),
     }),
   ),
+  { id: 'tab.list', title: 'Show open tabs', icon: List, run: () => showPalette('%') },
   {
     id: 'tab.reopen',
     title: 'Reopen closed tab',

@@ -38,7 +38,7 @@ export function GroupActions({ api, containerApi, group }: IDockviewHeaderAction
           onClick={() => (isMaximized ? api.exitMaximized() : api.maximize())}
         />
       )}
-      <Menu items={() => tabMenu(group.activePanel)} align="end">
+      <Menu items={() => [commandEntry('tab.list'), 'separator', ...tabMenu(group.activePanel)]} align="end">
         <IconButton icon={Ellipsis} label="Tab actions" />
       </Menu>
     </div>

@@ -81,6 +81,7 @@ function listed(id: string, title: string, items: () => PaletteItem[], prefix?: 
 export function paletteSources(): PaletteSource[] {
   return [
     listed('allCommands', 'Commands', commandItems, '>'),
+    listed('allTabs', 'Tabs', tabItems, '%'),
     listed('tabs', 'Open tabs', tabItems),
     ...contributions('paletteSources'),
     listed('spaces', 'Spaces', spaceItems),
