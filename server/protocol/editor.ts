@@ -141,10 +141,11 @@ export type EditorEvent =
   /** The window's change was made to an older revision. It has been sent what it missed. */
   | { type: 'stale'; id: number }
   | { type: 'changed'; id: number; revision: number; edits: TextEdit[] }
-  | { type: 'state'; id: number; state: DocumentState };
+  | { type: 'state'; id: number; state: DocumentState }
+  /** The file has another path now. Changes under this id still reach it. */
+  | { type: 'moved'; id: number };
 
-/** The files that are previewed from their bytes, by extension. */
-export const MEDIA_TYPES: Record<string, string | undefined> = {
+const MEDIA_TYPES: Record<string, string | undefined> = {
   apng: 'image/apng',
   avif: 'image/avif',
   bmp: 'image/bmp',
@@ -157,3 +158,9 @@ export const MEDIA_TYPES: Record<string, string | undefined> = {
   webp: 'image/webp',
   pdf: 'application/pdf',
 };
+
+/** The type of a file that is previewed from its bytes. */
+export function mediaTypeOf(path: string): string | undefined {
+  const extension = /\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? '';
+  return Object.hasOwn(MEDIA_TYPES, extension) ? MEDIA_TYPES[extension] : undefined;
+}

@@ -17,7 +17,9 @@ function toggleSidebar(): void {
 
 /** Moves the keyboard among the rail, the sidebar, each group of tabs and the bars: the way out of a terminal. */
 function focusNextPart(step: number): void {
-  const parts = [...document.querySelectorAll<HTMLElement>('[data-part]')].filter((part) => part.offsetWidth > 0 && (part.dataset.part || part.querySelector('button')));
+  const parts = [...document.querySelectorAll<HTMLElement>('[data-part]')].filter(
+    (part) => part.offsetWidth > 0 && (part.dataset.part || part.querySelector('button')),
+  );
   const from = parts.findIndex((part) => part.contains(document.activeElement));
   const part = parts.at((from + step) % parts.length);
   const id = part?.dataset.part;

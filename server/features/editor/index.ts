@@ -1,4 +1,5 @@
-import type { Core } from '../../core/index.ts';
+import { Channel, type Core } from '../../core/index.ts';
+import { mediaTypeOf } from '../../protocol/editor.ts';
 import type { Projects } from '../project/index.ts';
 import type { Spaces } from '../spaces/index.ts';
 import type { Watcher } from '../watcher/index.ts';
@@ -28,6 +29,12 @@ export async function createEditor(
   const formatter = new Formatter(core, projects);
   await editor.drafts.load();
   defineEditorSettings(core);
+  const mediaChanges: Channel<string> = new Channel({
+    onSubscribe: (projectId = '') =>
+      watcher.watch(projectId, ({ changes }) => {
+        for (const { path } of changes) if (mediaTypeOf(path)) mediaChanges.emit(path, projectId);
+      }),
+  });
   return {
     service: editor,
     tools: {
@@ -37,6 +44,6 @@ export async function createEditor(
       ...historyTools(editor),
       ...showTools(core, projects, editor),
     },
-    topics: { drafts: editor.drafts.all, historyChanges: editor.history.changed },
+    topics: { drafts: editor.drafts.all, historyChanges: editor.history.changed, mediaChanges },
   };
 }

@@ -1,4 +1,5 @@
 import type { ActiveFile } from '../../protocol/editor.ts';
+import { pathOfTab } from '../../protocol/editor-tabs.ts';
 import { baseName, isUnder } from '../../protocol/paths.ts';
 import type { Pane } from '../../protocol/spaces.ts';
 import type { Spaces } from '../spaces/index.ts';
@@ -47,18 +48,19 @@ export class Tabs {
   /** The file that the user was last in, while it still has a tab. */
   activeFile(projectId: string): ActiveFile | undefined {
     const active = this.active.get(projectId);
-    return this.of(projectId).some(({ key }) => key === active?.path) ? active : undefined;
+    return this.of(projectId).some(({ key }) => pathOfTab(key) === active?.path) ? active : undefined;
   }
 
   async follow(projectId: string, from: string, to: string): Promise<void> {
     for (const { paneId, key } of this.of(projectId)) {
       const target = pathAfterMove(key, from, to);
-      if (target !== undefined) await this.spaces.updatePane(paneId, { key: target, title: baseName(target) });
+      if (target !== undefined)
+        await this.spaces.updatePane(paneId, { key: target, title: baseName(pathOfTab(target)) });
     }
   }
 
   closeUnder(projectId: string, path: string, except: readonly string[]): Promise<void> {
-    const panes = this.of(projectId).filter(({ key }) => isUnder(key, path) && !except.includes(key));
+    const panes = this.of(projectId).filter(({ key }) => isUnder(key, path) && !except.includes(pathOfTab(key)));
     return this.spaces.dismissPanes(panes.map(({ paneId }) => paneId));
   }
 

@@ -27,6 +27,7 @@ export class Document {
   /** `origin` is the viewer whose typing it was. */
   readonly changed = new Emitter<{ edits: TextEdit[]; origin: unknown }>();
   readonly stateChanged = new Emitter<DocumentState>();
+  readonly moved = new Emitter<void>();
   review: Review | null = null;
   private disk: DiskState = { onDisk: 'missing', isReadOnly: false, encoding: 'utf-8', eol: 'lf', version: null };
   private announced: DocumentState | undefined;
@@ -123,6 +124,7 @@ export class Document {
     if (this.isDirty) await this.store.write(ref, this.draft);
     await this.store.remove(this.ref);
     this.ref = ref;
+    this.moved.emit();
   }
 
   announce(): void {

@@ -103,6 +103,7 @@ export class Session {
       this.send({ type: 'opened', id, revision: document.revision, content, state: document.state, indentation });
       const stops = [
         documents.hold(document),
+        document.moved.on(() => this.send({ type: 'moved', id })),
         document.stateChanged.on((state) => this.send({ type: 'state', id, state })),
         document.changed.on(({ edits, origin }) => {
           const { revision } = document;

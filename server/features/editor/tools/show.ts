@@ -1,9 +1,8 @@
 import { createReadStream } from 'node:fs';
-import { extname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import * as z from 'zod';
 import { type Core, defineTool } from '../../../core/index.ts';
-import { MEDIA_TYPES } from '../../../protocol/editor.ts';
+import { mediaTypeOf } from '../../../protocol/editor.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { ProjectId } from '../../../protocol/schemas.ts';
 import type { Projects } from '../../project/index.ts';
@@ -58,7 +57,7 @@ export const showTools = (core: Core, projects: Projects, editor: Editor) => ({
     run: ({ projectId }, { caller }) => ({
       url: core.endpoints.shareContent(caller, async (_, response, given) => {
         const { absolute } = await projects.resolve(projectId, given);
-        const type = MEDIA_TYPES[extname(absolute).slice(1).toLowerCase()];
+        const type = mediaTypeOf(absolute);
         if (!type) throw new ToolError('PERMISSION_DENIED', `${given} is not an image or a PDF.`);
         const stats = await statIfThere(absolute);
         if (!stats?.isFile()) throw missingFile(given);

@@ -1,0 +1,58 @@
+import type { Unreadable as Reason } from '@protocol/editor.ts';
+import { baseName } from '@protocol/paths.ts';
+import { contentOf } from '@protocol/result.ts';
+import { Binary, FileQuestion, Weight } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { attempt } from '@/_client/index.ts';
+import { Button, EmptyState, ErrorState, tryTo } from '@/_ui/index.ts';
+import { changeEncoding } from '../actions.ts';
+import type { OpenFile } from '../sync/open-file.ts';
+
+/** Stands in for the editor where a file gives no text. */
+export function Unreadable({ open, reason, message }: { open: OpenFile; reason: Reason; message: string }): ReactNode {
+  const { file } = open;
+  const name = baseName(file.path);
+  const retry = (): void => open.onConnect();
+  const download = async (): Promise<void> => {
+    const { url } = contentOf(
+      await attempt('workspace_download', { projectId: file.projectId, paths: [file.path] }),
+    ) as { url: string };
+    Object.assign(document.createElement('a'), { href: url, download: name }).click();
+  };
+  const downloadButton = <Button onClick={() => tryTo(`download ${name}`, download)}>Download</Button>;
+  switch (reason) {
+    case 'binary':
+      return (
+        <EmptyState
+          icon={Binary}
+          title={`${name} is a binary file`}
+          description="It holds data that is not text, so it is not shown here."
+        >
+          {downloadButton}
+          <Button onClick={() => changeEncoding(file, 'reopen').then(retry)}>Open as text…</Button>
+        </EmptyState>
+      );
+    case 'too-large':
+      return (
+        <EmptyState icon={Weight} title={`${name} is too large to edit`} description={message}>
+          {downloadButton}
+        </EmptyState>
+      );
+    case 'missing':
+      return (
+        <EmptyState
+          icon={FileQuestion}
+          title={`${name} does not exist`}
+          description="It may have been moved or deleted, or be on another branch."
+        >
+          <Button
+            onClick={() => tryTo(`create ${name}`, attempt('workspace_create', file).then(contentOf)).then(retry)}
+          >
+            Create it
+          </Button>
+        </EmptyState>
+      );
+    case 'other':
+      return <ErrorState title={`${name} cannot be opened`} message={message} onRetry={retry} />;
+  }
+}

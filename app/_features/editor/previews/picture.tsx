@@ -1,0 +1,53 @@
+import { ImageOff } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { EmptyState } from '@/_ui/index.ts';
+import { useRoom, ZoomBar } from './zoom.tsx';
+
+const CHEQUERS = 'repeating-conic-gradient(var(--color-pressed) 0 25%, var(--color-surface) 0 50%) 0 0 / 16px 16px';
+
+/** An image in an `img`, where an SVG runs no script and loads nothing. */
+export function Picture({ url, name }: { url: string; name: string }): ReactNode {
+  const [ref, room] = useRoom(24);
+  const [size, setSize] = useState<{ width: number; height: number }>();
+  const [zoom, setZoom] = useState<number>();
+  const [brokenUrl, setBrokenUrl] = useState<string>();
+  if (brokenUrl === url)
+    return (
+      <EmptyState
+        icon={ImageOff}
+        title={`${name} cannot be shown`}
+        description="It is missing or damaged, or in a format that this browser cannot draw."
+      />
+    );
+  const scale = zoom ?? (size ? Math.max(0.01, Math.min(1, room.width / size.width, room.height / size.height)) : 1);
+  return (
+    <>
+      <section
+        ref={ref}
+        aria-label={`Preview of ${name}`}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
+        tabIndex={0}
+        data-autofocus
+        className="grid min-h-0 flex-1 place-items-center-safe overflow-auto bg-inset p-4 outline-none"
+      >
+        <img
+          src={url}
+          alt={name}
+          className="max-w-none"
+          style={{
+            background: CHEQUERS,
+            width: size ? size.width * scale : undefined,
+            imageRendering: scale > 2 ? 'pixelated' : 'auto',
+          }}
+          onLoad={({ currentTarget }) =>
+            setSize({ width: currentTarget.naturalWidth || 300, height: currentTarget.naturalHeight || 150 })
+          }
+          onError={() => setBrokenUrl(url)}
+        />
+      </section>
+      <ZoomBar scale={scale} isFitted={zoom === undefined} max={16} onChange={setZoom}>
+        {size && `${size.width} × ${size.height}`}
+      </ZoomBar>
+    </>
+  );
+}
