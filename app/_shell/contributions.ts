@@ -55,6 +55,8 @@ export interface PaneKind {
   useTab?(pane: Pane, projectId: string | null): TabState;
   /** Asked before the user closes the pane or its space. False keeps it open. */
   confirmClose?(pane: Pane, projectId: string | null): boolean | Promise<boolean>;
+  /** A second pane on the same thing, for Split to open. Without it, Split moves the tab. */
+  duplicate?(pane: Pane): Pick<Pane, 'key' | 'title'> & Partial<Pick<Pane, 'params'>>;
   /** Entries for the tab's context menu. */
   tabMenu?(pane: Pane, projectId: string | null): MenuEntry[];
   /** How Reopen Closed Tab brings it back, where opening the same key again will not do. False: it cannot. */

@@ -15,6 +15,12 @@ export interface Split {
 
 export type LayoutNode = TabGroup | Split;
 
+/** A new group to the right of a pane's group, or below it. */
+export interface SplitRequest {
+  paneId: string;
+  direction: Split['direction'];
+}
+
 /** How a space's panes are arranged. Each of them is in exactly one group, and no group is empty. */
 export interface Layout {
   spaceId: string;

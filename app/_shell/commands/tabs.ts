@@ -1,9 +1,11 @@
+import type { Split } from '@protocol/layout.ts';
 import type { Pane } from '@protocol/spaces.ts';
 import type { IDockviewPanel } from 'dockview-react';
 import { Columns2, List, Maximize2, Pin, Rows2, Undo2, X } from 'lucide-react';
 import { type Icon, isMac } from '@/_ui/index.ts';
 import type { Command } from '../contributions.ts';
-import { activatePane, closePanes, lastClosedPane, reopenPane, updatePane } from '../state/panes.ts';
+import { activatePane, closePanes, lastClosedPane, openPane, reopenPane, updatePane } from '../state/panes.ts';
+import { paneKind } from '../state/registry.ts';
 import { currentPanes, showPalette, useShell } from '../state/store.ts';
 
 /** A browser keeps Ctrl+W and Ctrl+Tab for itself, so tabs use Alt. On a Mac, Option alone types characters. */
@@ -31,6 +33,13 @@ function move(panel: IDockviewPanel, where: Parameters<IDockviewPanel['api']['mo
   activatePane(panel.id);
 }
 
+async function split(panel: IDockviewPanel, pane: Pane, direction: Split['direction']): Promise<void> {
+  const { paneId, kind, placement } = pane;
+  const twin = paneKind(kind)?.duplicate?.(pane);
+  if (twin) await openPane({ ...twin, kind, placement, split: { paneId, direction } });
+  else move(panel, { group: panel.group, position: direction === 'row' ? 'right' : 'bottom' });
+}
+
 function shift(panel: IDockviewPanel, by: number): void {
   move(panel, { group: panel.group, index: panel.group.panels.indexOf(panel) + by });
 }
@@ -42,6 +51,7 @@ function step(panel: IDockviewPanel, by: number): void {
 }
 
 const hasCompany = (panel: IDockviewPanel): boolean => panel.group.panels.length > 1;
+const canSplit = (panel: IDockviewPanel, pane: Pane): boolean => hasCompany(panel) || !!paneKind(pane.kind)?.duplicate;
 const isSplit = (): boolean => (useShell.getState().dock?.groups.length ?? 0) > 1;
 const toTheRight = (panel: IDockviewPanel): IDockviewPanel[] =>
   panel.group.panels.slice(panel.group.panels.indexOf(panel) + 1);
@@ -80,16 +90,16 @@ export const tabActions: TabAction[] = [
     title: 'Split right',
     icon: Columns2,
     keys: 'Mod+\\',
-    when: hasCompany,
-    run: (panel) => move(panel, { group: panel.group, position: 'right' }),
+    when: canSplit,
+    run: (panel, pane) => split(panel, pane, 'row'),
   },
   {
     id: 'tab.splitDown',
     title: 'Split down',
     icon: Rows2,
     keys: 'Mod+Shift+\\',
-    when: hasCompany,
-    run: (panel) => move(panel, { group: panel.group, position: 'bottom' }),
+    when: canSplit,
+    run: (panel, pane) => split(panel, pane, 'column'),
   },
   {
     id: 'tab.moveToNextGroup',

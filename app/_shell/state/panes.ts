@@ -1,3 +1,4 @@
+import type { SplitRequest } from '@protocol/layout.ts';
 import type { Pane, Placement } from '@protocol/spaces.ts';
 import { call } from '@/_client/index.ts';
 import { tryTo } from '@/_ui/index.ts';
@@ -17,6 +18,7 @@ export interface OpenPaneOptions extends RequestOptions {
   /** Stored with the pane. */
   params?: Record<string, unknown>;
   placement?: Placement;
+  split?: SplitRequest;
   /** A preview tab gives way to the next preview, until it is edited or double-clicked. */
   isPreview?: boolean;
 }

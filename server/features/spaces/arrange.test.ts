@@ -2,7 +2,7 @@ import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { groupsOf, type LayoutNode, paneIdsOf } from '../../protocol/layout.ts';
 import { PLACEMENTS, type Placement } from '../../protocol/spaces.ts';
-import { type Arrangement, bringForward, type Placed, reconcile } from './arrange.ts';
+import { type Arrangement, bringForward, type Placed, reconcile, splitOff } from './arrange.ts';
 
 const EMPTY: Arrangement = { root: null, recentPaneIds: [] };
 const placed = (paneId: string, placement: Placement = 'main'): Placed => ({ paneId, placement, isPinned: false });
@@ -21,6 +21,14 @@ test('editors, the pane beside them and the strip below take the same places in 
     }),
     { seed: 1, numRuns: 30 },
   );
+});
+
+test('a split halves one group and leaves the others their room', () => {
+  const panes = [placed('e'), placed('w', 'beside')];
+  const split = splitOff(reconcile(EMPTY, panes), { paneId: 'e', direction: 'row' }, 'f');
+  const { root } = reconcile(split, [...panes, placed('f')]);
+  expect(sketch(root)).toBe('(e|f|w)');
+  expect(groupsOf(root).map(({ size }) => size)).toEqual([0.25, 0.25, 0.5]);
 });
 
 test('closing the active tab hands over to the one used before it in its group', () => {

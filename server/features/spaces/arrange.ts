@@ -1,5 +1,13 @@
 import { newId } from '../../core/index.ts';
-import { groupsOf, type Layout, type LayoutNode, paneIdsOf, type TabGroup, tidy } from '../../protocol/layout.ts';
+import {
+  groupsOf,
+  type Layout,
+  type LayoutNode,
+  paneIdsOf,
+  type SplitRequest,
+  type TabGroup,
+  tidy,
+} from '../../protocol/layout.ts';
 import type { Pane } from '../../protocol/spaces.ts';
 
 /** The part of a layout that these functions work on. None of them changes its arguments. */
@@ -26,10 +34,14 @@ function pair(direction: 'row' | 'column', first: LayoutNode, second: LayoutNode
   return { direction, children, size };
 }
 
+function groupOfOne(paneId: string): TabGroup {
+  return { groupId: newId('group'), paneIds: [paneId], frontPaneId: paneId, size: 1 };
+}
+
 /** Adds a pane to the last-used group of its placement, or makes that group. It goes behind the group's front pane. */
 function place({ root, recentPaneIds }: Arrangement, pane: Placed, panes: ReadonlyMap<string, Placed>): LayoutNode {
   const { paneId, placement } = pane;
-  const alone: TabGroup = { groupId: newId('group'), paneIds: [paneId], frontPaneId: paneId, size: 1 };
+  const alone = groupOfOne(paneId);
   if (!root) return alone;
   const placed = new Set(paneIdsOf(root));
   const lastGroupOf = (wanted: Pane['placement']): TabGroup | undefined => {
@@ -93,4 +105,12 @@ export function insertAfter(before: Arrangement, existingId: string, paneId: str
   if (!before.root || !group) return before;
   const paneIds = group.paneIds.toSpliced(group.paneIds.indexOf(existingId) + 1, 0, paneId);
   return { ...before, root: withGroup(before.root, group, { ...group, paneIds }) };
+}
+
+/** Gives a new pane half of the room of another's group. */
+export function splitOff(before: Arrangement, from: SplitRequest, paneId: string): Arrangement {
+  const group = groupOf(before.root, from.paneId);
+  if (!before.root || !group) return before;
+  const halves = pair(from.direction, group, groupOfOne(paneId), 0.5, group.size);
+  return { ...before, root: withGroup(before.root, group, halves) };
 }

@@ -1,8 +1,8 @@
 import { Channel, Collection, type Database, Emitter, newId } from '../../core/index.ts';
-import type { Layout, LayoutNode } from '../../protocol/layout.ts';
+import type { Layout, LayoutNode, SplitRequest } from '../../protocol/layout.ts';
 import { ToolError } from '../../protocol/result.ts';
 import type { Pane, PaneCue, Placement } from '../../protocol/spaces.ts';
-import { type Arrangement, bringForward, insertAfter, reconcile } from './arrange.ts';
+import { type Arrangement, bringForward, insertAfter, reconcile, splitOff } from './arrange.ts';
 
 export const MAX_PANES_PER_SPACE = 1000;
 
@@ -13,6 +13,8 @@ export interface NewPane {
   params?: Record<string, unknown> | undefined;
   placement?: Placement | undefined;
   isPreview?: boolean | undefined;
+  /** Overrides `placement` for where a new pane first goes. */
+  split?: SplitRequest | undefined;
   /** Keeps it off the disk, so that it is gone after a restart. */
   transient?: boolean | undefined;
 }
@@ -87,7 +89,10 @@ export class Panes {
     await this.edit(spaceId, {
       put: [pane],
       remove: replaced,
-      before: (layout) => (replaced[0] ? insertAfter(layout, replaced[0].paneId, pane.paneId) : layout),
+      before: (layout) => {
+        if (wanted.split && !existing) return splitOff(layout, wanted.split, pane.paneId);
+        return replaced[0] ? insertAfter(layout, replaced[0].paneId, pane.paneId) : layout;
+      },
       after: (layout) => bringForward(layout, pane.paneId, makeActive),
     });
     this.announceClosed(replaced);

@@ -17,13 +17,14 @@ const Params = z
   .record(z.string(), z.unknown())
   .refine((params) => JSON.stringify(params).length <= MAX_PARAMS_LENGTH, 'It may hold at most 64 KB');
 const PaneIds = z.array(Id).max(MAX_PANES_PER_SPACE);
+const Direction = z.enum(['row', 'column']);
 const Share = z.number().min(0.001).max(1);
 const Group = z.object({ groupId: Id, paneIds: PaneIds, frontPaneId: Id, size: Share });
 
 function layoutNode(depth: number): z.ZodType<LayoutNode, LayoutNode> {
   if (depth === 0) return Group;
   const children = z.array(layoutNode(depth - 1)).max(100);
-  return z.union([Group, z.object({ direction: z.enum(['row', 'column']), children, size: Share })]);
+  return z.union([Group, z.object({ direction: Direction, children, size: Share })]);
 }
 
 const done = (): Record<string, never> => ({});
@@ -94,6 +95,7 @@ export const spaceTools = (spaces: Spaces) => ({
       title: Title,
       params: Params.optional().describe('Stored with the tab'),
       placement: z.enum(PLACEMENTS).optional().describe('Where a new tab goes'),
+      split: z.object({ paneId: Id, direction: Direction }).optional().describe("Split that tab's group for a new tab"),
       isPreview: z.boolean().optional().describe('Let the next preview replace it'),
       focus: z.boolean().optional().describe('Give it the keyboard in every window that shows the space'),
     }),
