@@ -1,6 +1,7 @@
 import type { Caller } from './caller.ts';
 
 export const BROWSER_PANE = 'browser';
+export const DEVTOOLS_PANE = 'devtools';
 export const DEFAULT_PROFILE = 'default';
 export const BLANK_URL = 'about:blank';
 
@@ -44,6 +45,8 @@ export interface Emulation {
   colorScheme: (typeof COLOR_SCHEMES)[number];
   network: (typeof NETWORKS)[number];
 }
+
+export const NO_EMULATION: Emulation = { device: null, landscape: false, colorScheme: 'system', network: 'online' };
 
 export const SITE_PERMISSIONS = [
   'camera',
@@ -140,4 +143,30 @@ export interface Download {
   receivedBytes: number;
   /** Zero when the server does not say. */
   totalBytes: number;
+}
+
+/** Each binary message of a tab's stream starts with its kind (1 byte), then the viewport's width and height (2 each). */
+export const FRAME_HEADER_BYTES = 5;
+/** A sharp picture comes in parts, so that a fast one can overtake it. */
+export const FRAME_KINDS = { fast: 0, sharpPart: 1, sharpEnd: 2 } as const;
+
+/** A line of a project's file. */
+export interface SourcePlace {
+  path: string;
+  line: number;
+  column: number;
+}
+
+export interface PickedElement {
+  url: string;
+  /** As in `button#save.primary`. */
+  label: string;
+  selector: string;
+  html: string;
+  /** The computed styles that say something. */
+  styles: Record<string, string>;
+  component: string | null;
+  source: SourcePlace | null;
+  /** A PNG in base64, cropped to the element. */
+  screenshot: string | null;
 }

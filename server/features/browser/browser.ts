@@ -9,10 +9,10 @@ import type { Engine, PageTarget } from './host/engine.ts';
 import { Engines } from './host/engines.ts';
 import { ConsoleLog } from './logs/console-log.ts';
 import { NetworkLog } from './logs/network-log.ts';
-import { Profiles } from './profiles.ts';
+import { Profiles } from './profiles/profiles.ts';
 import { toUrl } from './tabs/address.ts';
 import { ignore, type LivePage, type SessionEvent } from './tabs/live-page.ts';
-import { failureOf, followPage, titleOf } from './tabs/page-state.ts';
+import { failureOf, followPage } from './tabs/page-state.ts';
 import { Pages } from './tabs/pages.ts';
 import { Requests } from './tabs/requests.ts';
 import { type TabEvent, Tabs } from './tabs/tabs.ts';
@@ -36,6 +36,8 @@ export interface NewTab {
   show?: boolean | undefined;
   /** Whether the pane takes the keyboard. */
   focus?: boolean | undefined;
+  /** Makes it the active pane, even over the one that the user is in. */
+  activate?: boolean | undefined;
   placement?: Placement | undefined;
 }
 
@@ -81,7 +83,9 @@ export class Browser {
       followPage(this.tabs, session);
       for (const part of [this.requests, this.console, this.network, this.downloads]) part.follow(session);
     });
-    this.engines.started.on((engine) => this.watch(engine));
+    this.engines.started.on((engine) =>
+      engine.appeared.on((target) => this.inBackground(this.adoptPopup(engine, target))),
+    );
     this.pages.closedItself.on((tabId) => this.inBackground(this.close(tabId)));
   }
 
@@ -105,10 +109,18 @@ export class Browser {
     return this.tab(tabId);
   }
 
-  async show(tabId: string, { focus = false, placement = 'beside' }: Partial<NewTab> = {}): Promise<void> {
-    const { spaceId, isPrivate } = this.tab(tabId);
-    const title = isPrivate ? 'Private tab' : 'Browser';
-    await this.spaces.showPane({ spaceId, kind: BROWSER_PANE, key: tabId, title, placement, focus });
+  async show(tabId: string, { focus, activate, placement = 'beside' }: Partial<NewTab> = {}): Promise<void> {
+    const { spaceId, context } = this.tab(tabId);
+    const pane = { kind: BROWSER_PANE, key: tabId, title: 'Browser', transient: context !== null };
+    await this.spaces.showPane({ ...pane, spaceId, placement, focus, activate });
+  }
+
+  /** A tab that is unpinned while it has no pane is closed: nothing would lead to it. */
+  async pin({ tabId, context }: Tab, pinned: boolean, folder: string | null): Promise<void> {
+    if (context !== null)
+      throw new ToolError('CONFLICT', 'A private or throwaway tab is never stored, so it cannot be pinned.');
+    this.tabs.update(tabId, { pinned, folder: pinned ? folder : null });
+    await (pinned || this.hasPane(tabId) ? this.tabs.save(tabId) : this.close(tabId));
   }
 
   async close(tabId: string): Promise<void> {
@@ -146,7 +158,10 @@ export class Browser {
       const page = await this.page(tabId, options);
       context.signal.throwIfAborted();
       page.signal.throwIfAborted();
-      return await this.watchdog.guard(page, context.signal, () => work(page));
+      page.calls++;
+      return await this.watchdog
+        .guard(page, context.signal, () => page.afterScreenshots(() => work(page)))
+        .finally(() => page.calls--);
     } finally {
       release();
     }
@@ -192,6 +207,10 @@ export class Browser {
     });
   }
 
+  private hasPane(tabId: string): boolean {
+    return this.spaces.panes.values().some(({ kind, key }) => kind === BROWSER_PANE && key === tabId);
+  }
+
   private add(
     tabId: string,
     from: Pick<Tab, 'spaceId' | 'projectId' | 'profileId' | 'context' | 'isPrivate' | 'openedBy'>,
@@ -208,16 +227,8 @@ export class Browser {
     });
   }
 
-  private watch(engine: Engine): void {
-    engine.appeared.on((target) => this.inBackground(this.adoptPopup(engine, target)));
-    engine.on('Target.targetInfoChanged', ({ targetInfo: { targetId, title, url } }) => {
-      const page = this.pages.byTarget(targetId);
-      if (page && url !== BLANK_URL) this.tabs.update(page.tabId, { title: titleOf(title) });
-    });
-  }
-
   private async adoptPopup(engine: Engine, target: PageTarget): Promise<void> {
-    const opener = this.pages.byTarget(target.info.openerId);
+    const opener = this.pages.openerOf(engine, target);
     if (!opener) return engine.dismiss(target);
     const popupId = newId('tab');
     try {
@@ -227,6 +238,7 @@ export class Browser {
     }
     this.events.emit({ type: 'popup', tabId: opener.tabId, popupId });
     this.pages.adopt(popupId, opener.jar, target).catch(ignore);
-    if (this.spaces.panes.values().some(({ key }) => key === opener.tabId)) await this.show(popupId);
+    // The user's own click takes them to its window. An agent's leaves them where they are.
+    if (this.hasPane(opener.tabId)) await this.show(popupId, { focus: opener.wasUsersTurn() });
   }
 }

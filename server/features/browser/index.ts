@@ -1,6 +1,23 @@
 import type { Core } from '../../core/index.ts';
+import { BROWSER_PANE } from '../../protocol/browser.ts';
+import type { Projects } from '../project/index.ts';
 import type { Spaces } from '../spaces/index.ts';
 import { Browser } from './browser.ts';
+import { DevTools } from './develop/devtools.ts';
+import { Recorder } from './develop/recorder.ts';
+import { Sources } from './develop/sources.ts';
+import { History } from './profiles/history.ts';
+import { Sites } from './profiles/sites.ts';
+import { Screens } from './stream/screens.ts';
+import { Identities } from './tabs/identity.ts';
+import { retryRefusedTabs } from './tabs/retries.ts';
+import { Unloader } from './tabs/unloader.ts';
+import { developTools } from './tools/develop.ts';
+import { downloadTools } from './tools/downloads.ts';
+import { profileTools, siteTools } from './tools/profiles.ts';
+import { promptTools } from './tools/prompts.ts';
+import { tabTools } from './tools/tabs.ts';
+import { Uploads } from './uploads.ts';
 
 export type { NewTab } from './browser.ts';
 export { findChromium } from './host/find-chromium.ts';
@@ -12,19 +29,50 @@ export type { PausedRequest, RequestGuard } from './tabs/requests.ts';
 export type { TabEvent } from './tabs/tabs.ts';
 export type { Browser };
 
-export async function createBrowser(core: Core, { spaces }: { spaces: Spaces }) {
+export async function createBrowser(core: Core, { spaces, projects }: { spaces: Spaces; projects: Projects }) {
   const browser = new Browser(core, spaces);
-  await Promise.all([browser.tabs.load(), browser.profiles.load()]);
-  core.onShutdown(async () => {
-    await browser.engines.close();
-    await browser.tabs.flush();
-    browser.downloads.deleteFiles();
+  const { tabs, pages } = browser;
+  await Promise.all([tabs.load(), browser.profiles.load()]);
+  const screens = new Screens(browser);
+  const history = new History(core, tabs);
+  const sites = new Sites(core, tabs, browser.engines);
+  const uploads = new Uploads(core, tabs);
+  const unloader = new Unloader(core, browser, new Identities(browser));
+  const devtools = new DevTools(browser, spaces);
+  retryRefusedTabs(browser, (tabId) => screens.isShown(tabId));
+
+  spaces.paneClosed.on(({ kind, key }) => {
+    const tab = kind === BROWSER_PANE ? tabs.all.get(key) : undefined;
+    if (tab && !tab.pinned) browser.inBackground(browser.close(key));
   });
+  spaces.spaceClosed.on(({ spaceId }) => {
+    for (const { tabId } of tabs.all.values(spaceId)) browser.inBackground(browser.close(tabId));
+  });
+  core.onShutdown(async () => {
+    await Promise.all([...pages.live.values()].map((page) => unloader.notePlace(page)));
+    await browser.engines.close();
+    await Promise.all([tabs.flush(), history.flush()]);
+    browser.downloads.deleteFiles();
+    uploads.deleteFiles();
+  });
+
   return {
     service: browser,
-    tools: {},
+    tools: {
+      ...tabTools(core, browser, screens),
+      ...promptTools(browser, projects, uploads),
+      ...profileTools(core, browser, spaces),
+      ...siteTools(browser, history, sites),
+      ...downloadTools(core, browser.downloads, projects),
+      ...developTools(core, browser, {
+        screens,
+        devtools,
+        sources: new Sources(projects),
+        recorder: new Recorder(browser),
+      }),
+    },
     topics: {
-      tabs: browser.tabs.all,
+      tabs: tabs.all,
       profiles: browser.profiles.all,
       downloads: browser.downloads.all,
       tabConsole: browser.console.topic,

@@ -12,7 +12,21 @@ const EXIT_GRACE_MS = 5000;
 const KEPT_OUTPUT_CHARACTERS = 8000;
 
 /** Puppeteer's defaults that would make a tab unlike a person's browser. */
-const UNWANTED = new Set(['--disable-popup-blocking', '--hide-scrollbars', '--enable-automation', BLANK_URL]);
+const UNWANTED = new Set(['--disable-popup-blocking', '--hide-scrollbars', BLANK_URL]);
+
+const DISABLED_FEATURES = [
+  // A page that comes back from it skips what is done for each new document.
+  'BackForwardCache',
+  // Each costs about 10 ms, on every click and on every navigation.
+  'DeferRendererTasksAfterInput',
+  'RenderDocument',
+  // Background networking.
+  'AutofillServerCommunication',
+  'NetworkTimeServiceQuerying',
+  // Renderers for parts of a window that nobody sees.
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+];
 
 function argumentsFor(userDataDir: string): string[] {
   const args = [
@@ -27,7 +41,7 @@ function argumentsFor(userDataDir: string): string[] {
     '--disable-smooth-scrolling',
     // A headless browser on a server finds no mouse, and would tell pages that they cannot be hovered.
     '--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4',
-    '--disable-features=BackForwardCache,AutofillServerCommunication,NetworkTimeServiceQuerying,WebUIOmniboxPopup,WebUIOmniboxAimPopup',
+    `--disable-features=${DISABLED_FEATURES.join()}`,
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
   ];
   return defaultArgs({ headless: true, userDataDir, args }).filter((each) => !UNWANTED.has(each));

@@ -19,6 +19,7 @@ export class Engine {
   readonly ended = new Emitter<{ wasAsked: boolean }>();
   isRunning = true;
   private readonly unclaimed = new Map<string, PageTarget>();
+  private readonly seen = new Set<string>();
   private creating = 0;
   isClosing = false;
 
@@ -34,9 +35,12 @@ export class Engine {
       this.ended.emit({ wasAsked: this.isClosing });
       onclose?.();
     };
+    this.on('Target.targetDestroyed', ({ targetId }) => this.seen.delete(targetId));
     this.on('Target.attachedToTarget', ({ sessionId, targetInfo: info }) => {
       const session = cdp.session(sessionId);
-      if (!session) return;
+      // A second session on a page, as DevTools take, is no new page.
+      if (!session || this.seen.has(info.targetId)) return;
+      this.seen.add(info.targetId);
       if (info.openerId || this.creating === 0) this.appeared.emit({ session, info });
       else this.unclaimed.set(info.targetId, { session, info });
     });

@@ -14,12 +14,14 @@ export interface Jar {
   profileId: string;
   /** Undefined for the browser's default context. */
   browserContextId: string | undefined;
-  isThrowaway: boolean;
+  /** The name of an in-memory jar. */
+  context: string | null;
 }
 
 /** The running browsers, one for each profile in use. Each starts on first need. */
 export class Engines {
   readonly started = new Emitter<Engine>();
+  readonly discarded = new Emitter<Pick<Jar, 'profileId' | 'context'>>();
   /** Steps that prepare a jar before its first page. */
   readonly jarSteps: ((jar: Jar) => Promise<unknown>)[] = [];
   private readonly engines = new Map<string, Promise<Engine>>();
@@ -38,6 +40,11 @@ export class Engines {
     return process.env.BERTH_BROWSER_URL || this.remoteUrl.get() || undefined;
   }
 
+  /** Whether Chromium sees the server's files. */
+  get isOnThisMachine(): boolean {
+    return /^\w+:\/\/(localhost|127\.0\.0\.1|\[::1\])[:/]/.test(this.remoteAddress ?? 'ws://localhost/');
+  }
+
   async jar(profileId: string, context: string | null): Promise<Jar> {
     const engine = await this.engine(profileId);
     return remember(this.jars, `${profileId} ${context ?? ''}`, engine, async () => {
@@ -46,7 +53,7 @@ export class Engines {
       const made = isApart
         ? await engine.cdp.send('Target.createBrowserContext', { disposeOnDetach: true })
         : undefined;
-      const jar = { engine, profileId, browserContextId: made?.browserContextId, isThrowaway: context !== null };
+      const jar = { engine, profileId, browserContextId: made?.browserContextId, context };
       await Promise.all(this.jarSteps.map((step) => step(jar)));
       return jar;
     });
@@ -65,6 +72,7 @@ export class Engines {
     const key = `${profileId} ${context}`;
     const opening = this.jars.get(key);
     this.jars.delete(key);
+    this.discarded.emit({ profileId, context });
     const { engine, browserContextId } = (await opening?.catch(() => undefined)) ?? {};
     if (browserContextId) await engine?.cdp.send('Target.disposeBrowserContext', { browserContextId }).catch(() => {});
   }

@@ -1,7 +1,7 @@
 import type { Protocol } from 'puppeteer-core';
 import type { ConsoleEntry, StackFrame } from '../../../protocol/browser.ts';
 import { originOf } from '../tabs/address.ts';
-import { ignore, type SessionEvent } from '../tabs/live-page.ts';
+import { ignore, type LivePage, type SessionEvent } from '../tabs/live-page.ts';
 import type { Tabs } from '../tabs/tabs.ts';
 import { BoundedLog } from './bounded-log.ts';
 import { describeArguments, describeValue, stackInText, stackOf } from './format.ts';
@@ -29,6 +29,25 @@ export class ConsoleLog extends BoundedLog<ConsoleEntry> {
       if (event.type === 'closed') this.clear(event.tabId);
       if (event.type === 'navigated' && !event.isSameDocument) tabs.update(event.tabId, { errorCount: 0 });
     });
+  }
+
+  /** Evaluates as DevTools' console does. Its entries have no origin, so no site rule shows them to a delegate. */
+  async run({ tabId, cdp }: LivePage, expression: string): Promise<{ text: string; isError: boolean }> {
+    const note = (level: ConsoleEntry['level'], text: string): void =>
+      void this.add({
+        tabId,
+        at: Date.now(),
+        level,
+        text: text.slice(0, MAX_TEXT_CHARACTERS),
+        origin: 'null',
+        stack: [],
+      });
+    note('debug', `› ${expression}`);
+    const options = { replMode: true, includeCommandLineAPI: true, generatePreview: true, userGesture: true };
+    const { result, exceptionDetails } = await cdp.send('Runtime.evaluate', { expression, ...options });
+    const text = result.type === 'string' ? JSON.stringify(result.value) : describeValue(result);
+    note(exceptionDetails ? 'error' : 'log', text);
+    return { text, isError: exceptionDetails !== undefined };
   }
 
   follow({ page: { tabId }, cdp }: SessionEvent): void {

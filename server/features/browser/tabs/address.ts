@@ -4,6 +4,11 @@ const SCHEMES = new Set(['http:', 'https:', 'file:', 'data:', 'blob:', 'about:',
 const HOST_AND_PORT = /^[^\s/:?#]+:\d+(?:[/?#]|$)/;
 const LOCAL_HOST = /^(?:localhost|[\d.]+|\[[\da-f:]+\]|[^.]+|.+\.(?:localhost|test|local|internal))$/;
 
+/** Whether a host is one that developers serve from, as opposed to a name on the public web. */
+export function isLocalHost(hostname: string): boolean {
+  return LOCAL_HOST.test(hostname);
+}
+
 /** What a person types in an address bar, as a URL, or undefined when it is no address. */
 export function parseAddress(typed: string): string | undefined {
   const text = typed.trim();
@@ -15,7 +20,7 @@ export function parseAddress(typed: string): string | undefined {
   const url = /^[^\s/]+(?:\/|$)/.test(text) ? URL.parse(`http://${text}`) : null;
   if (!url || url.username) return undefined;
   if (!/[.:]/.test(url.host) && url.host !== 'localhost' && !HOST_AND_PORT.test(text)) return undefined;
-  if (!url.port && !LOCAL_HOST.test(url.hostname) && !HOST_AND_PORT.test(text)) url.protocol = 'https:';
+  if (!url.port && !isLocalHost(url.hostname) && !HOST_AND_PORT.test(text)) url.protocol = 'https:';
   return url.href;
 }
 

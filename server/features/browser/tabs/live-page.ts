@@ -1,7 +1,13 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { CDPSession, Protocol } from 'puppeteer-core';
 import { Emitter } from '../../../core/index.ts';
 import type { PageTarget } from '../host/engine.ts';
 import type { Jar } from '../host/engines.ts';
+
+/** A screenshot of a page that is hung, or shows a dialog, never comes. Input waits no longer than this for it. */
+const SCREENSHOT_PATIENCE_MS = 3000;
+/** As long as a click lets a page open a window. */
+const USER_TURN_MS = 5000;
 
 /** The CDP session of a page, or of a frame in it that runs in another process. */
 export interface FrameSession {
@@ -36,7 +42,18 @@ export class LivePage {
   fileChooser: { cdp: CDPSession; backendNodeId: number; frameId: string } | undefined;
   /** Chromium holds back commands from the start of a navigation until it commits. */
   isNavigating = false;
+  /** False while it still shows the blank document that it was born with. */
+  hasCommitted = false;
+  /** The page that holds a handle on this one, as `window.open` gives. */
+  opener: LivePage | undefined;
+  /** When it last asked for a link in a new tab, which Chromium opens with no trace of where it came from. */
+  askedForTabAt = Number.NEGATIVE_INFINITY;
   usedAt = performance.now();
+  /** When the user last pressed a key or a button in it. */
+  userActedAt = Number.NEGATIVE_INFINITY;
+  /** How many tool calls are using it. */
+  calls = 0;
+  private screenshots: Promise<unknown> | undefined;
   private readonly life = new AbortController();
 
   constructor(
@@ -70,6 +87,32 @@ export class LivePage {
     if (!frame.parent) sent.push(cdp.send('Emulation.setFocusEmulationEnabled', { enabled: true }));
     this.attached.emit({ ...frame, page: this });
     await Promise.allSettled([...sent, cdp.send('Runtime.runIfWaitingForDebugger')]);
+  }
+
+  /** Whether what it does now is likely the user's doing. */
+  wasUsersTurn(): boolean {
+    return this.calls === 0 && performance.now() - this.userActedAt < USER_TURN_MS;
+  }
+
+  isIdle(): boolean {
+    return this.calls === 0 && !this.isNavigating && !this.screenshots;
+  }
+
+  /** An image in base64. Chromium rescales the page to take it, and would misplace pointer input meanwhile. */
+  screenshot(request: Protocol.Page.CaptureScreenshotRequest): Promise<string> {
+    const shot = this.afterScreenshots(() => this.cdp.send('Page.captureScreenshot', request));
+    const over = Promise.race([shot.catch(ignore), delay(SCREENSHOT_PATIENCE_MS, undefined, { ref: false })]).then(
+      () => {
+        if (this.screenshots === over) this.screenshots = undefined;
+      },
+    );
+    this.screenshots = over;
+    return shot.then(({ data }) => data);
+  }
+
+  /** Runs `work` at once, or as soon as no screenshot is being taken. */
+  afterScreenshots<Value>(work: () => Promise<Value>): Promise<Value> {
+    return this.screenshots ? this.screenshots.then(work) : work();
   }
 
   /** Whether its main thread answers within this time. */

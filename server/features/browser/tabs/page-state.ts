@@ -3,17 +3,12 @@ import { BLANK_URL, type Tab, type TabFailure } from '../../../protocol/browser.
 import { ignore, type LivePage, type SessionEvent } from './live-page.ts';
 import type { Tabs } from './tabs.ts';
 
-const MAX_TITLE_CHARACTERS = 300;
 const MAX_DIALOG_CHARACTERS = 10_000;
 
 export function failureOf(detail: string): TabFailure {
   if (/CONNECTION_(REFUSED|RESET|CLOSED)|EMPTY_RESPONSE/.test(detail)) return { kind: 'refused', detail };
   if (detail.includes('ERR_CERT_')) return { kind: 'certificate', detail };
   return { kind: detail.includes('BLOCKED_BY_CLIENT') ? 'blocked' : 'network', detail };
-}
-
-export function titleOf(title: string): string {
-  return title === BLANK_URL ? '' : title.slice(0, MAX_TITLE_CHARACTERS);
 }
 
 /** Keeps a tab's record true to its page: address, progress, failure and what it waits for. */
@@ -33,6 +28,9 @@ export function followPage(tabs: Tabs, { page, cdp, parent }: SessionEvent): voi
     update({ blockedPopup: url });
     tabs.events.emit({ type: 'popupBlocked', tabId, url });
   });
+  cdp.on('Page.frameRequestedNavigation', ({ disposition }) => {
+    if (disposition === 'newTab' || disposition === 'newWindow') page.askedForTabAt = performance.now();
+  });
   if (parent) return;
 
   cdp.on('Page.javascriptDialogOpening', ({ type, message, defaultPrompt = '', url }) => {
@@ -46,7 +44,6 @@ export function followPage(tabs: Tabs, { page, cdp, parent }: SessionEvent): voi
 
 function followNavigation(tabs: Tabs, page: LivePage, update: (fields: Partial<Tab>) => void): void {
   const { cdp, tabId } = page;
-  let hasCommitted = false;
   let lastError = '';
 
   const readHistory = async (): Promise<void> => {
@@ -60,8 +57,8 @@ function followNavigation(tabs: Tabs, page: LivePage, update: (fields: Partial<T
     readHistory().catch(ignore);
   };
   const commit = ({ url, urlFragment = '', unreachableUrl }: Protocol.Page.Frame): void => {
-    if (!hasCommitted && url === BLANK_URL) return;
-    hasCommitted = true;
+    if (!page.hasCommitted && url === BLANK_URL) return;
+    page.hasCommitted = true;
     page.isNavigating = false;
     page.fileChooser = undefined;
     const shown = unreachableUrl ?? url + urlFragment;
@@ -84,10 +81,10 @@ function followNavigation(tabs: Tabs, page: LivePage, update: (fields: Partial<T
     update({ url });
     navigated(url, true);
   });
-  cdp.on('Page.domContentEventFired', () => hasCommitted && update({ progress: 0.8 }));
+  cdp.on('Page.domContentEventFired', () => page.hasCommitted && update({ progress: 0.8 }));
   cdp.on('Page.frameStoppedLoading', ({ frameId }) => {
     if (frameId !== page.frameId) return;
-    const wasLoading = page.isNavigating || hasCommitted;
+    const wasLoading = page.isNavigating || page.hasCommitted;
     page.isNavigating = false;
     if (!wasLoading) return;
     update({ progress: null });

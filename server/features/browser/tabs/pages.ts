@@ -8,6 +8,8 @@ import { ASLEEP, type Tabs } from './tabs.ts';
 
 /** How long a waking tab is given to load before it is handed over as it is. */
 const RESTORE_MS = 5000;
+/** A page with no opener is taken for the link that a tab asked to open within this time. */
+const NEW_TAB_MS = 3000;
 
 /** Which tabs have a page: it wakes them, and notices when a page or its browser is gone. */
 export class Pages {
@@ -15,6 +17,8 @@ export class Pages {
   readonly attached = new Emitter<SessionEvent>();
   /** A page closed itself. */
   readonly closedItself = new Emitter<string>();
+  /** A tab is no longer held. */
+  readonly released = new Emitter<void>();
   readonly live = new Map<string, LivePage>();
   private readonly waking = new Map<string, Promise<LivePage>>();
   private readonly holds = new Map<string, number>();
@@ -32,7 +36,10 @@ export class Pages {
     if (pending) return pending;
     const page = this.live.get(tabId);
     if (page) return Promise.resolve(page);
-    const waking = this.open(tabId, restore).finally(() => this.waking.delete(tabId));
+    const waking = this.open(tabId, restore).finally(() => {
+      this.waking.delete(tabId);
+      this.released.emit();
+    });
     this.waking.set(tabId, waking);
     return waking;
   }
@@ -49,8 +56,10 @@ export class Pages {
     let isHeld = true;
     count(1);
     return () => {
-      if (isHeld) count(-1);
+      if (!isHeld) return;
       isHeld = false;
+      count(-1);
+      this.released.emit();
     };
   }
 
@@ -62,9 +71,22 @@ export class Pages {
     return [...this.live.values()].find((page) => page.frameId === targetId);
   }
 
+  /** The page that opened a new one. */
+  openerOf(engine: Engine, { info }: PageTarget): LivePage | undefined {
+    if (info.openerId) return this.byTarget(info.openerId);
+    const asked = [...this.live.values()].filter(
+      ({ jar, askedForTabAt }) =>
+        jar.engine === engine &&
+        (jar.browserContextId ?? info.browserContextId) === info.browserContextId &&
+        performance.now() - askedForTabAt < NEW_TAB_MS,
+    );
+    return asked.sort((a, b) => b.askedForTabAt - a.askedForTabAt)[0];
+  }
+
   /** Makes a Chromium page the tab's own. It is live at once; the promise tells when it is set up. */
   async adopt(tabId: string, jar: Jar, target: PageTarget): Promise<LivePage> {
     const page = new LivePage(tabId, jar, target, this.attached);
+    if (target.info.canAccessOpener) page.opener = this.byTarget(target.info.openerId);
     this.live.set(tabId, page);
     this.tabs.update(tabId, { isAwake: true, failure: null });
     page.cdp.on('Inspector.targetCrashed', () => this.crash(page, 'The tab crashed.'));

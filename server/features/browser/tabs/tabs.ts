@@ -1,5 +1,12 @@
 import { Collection, type Core, Emitter } from '../../../core/index.ts';
-import type { ConsoleEntry, Download, PageDialog, RequestEntry, Tab } from '../../../protocol/browser.ts';
+import {
+  type ConsoleEntry,
+  type Download,
+  NO_EMULATION,
+  type PageDialog,
+  type RequestEntry,
+  type Tab,
+} from '../../../protocol/browser.ts';
 import { ToolError } from '../../../protocol/result.ts';
 
 export type TabEvent = { tabId: string } & (
@@ -35,7 +42,7 @@ const FRESH = {
   errorCount: 0,
   zoom: 1,
   recordedSteps: null,
-  emulation: { device: null, landscape: false, colorScheme: 'system', network: 'online' },
+  emulation: NO_EMULATION,
 } satisfies Partial<Tab>;
 
 /** A page may change its title or address many times a second; the disk hears of it once in this time. */

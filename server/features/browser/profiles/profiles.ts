@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises';
-import { Collection, type Core, newId } from '../../core/index.ts';
-import { DEFAULT_PROFILE, type Profile } from '../../protocol/browser.ts';
-import { ToolError } from '../../protocol/result.ts';
+import { Collection, type Core, newId } from '../../../core/index.ts';
+import { DEFAULT_PROFILE, type Profile } from '../../../protocol/browser.ts';
+import { ToolError } from '../../../protocol/result.ts';
 
 const MAX_PROFILES = 50;
 

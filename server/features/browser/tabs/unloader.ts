@@ -1,0 +1,67 @@
+import * as z from 'zod';
+import type { Core, Setting } from '../../../core/index.ts';
+import { ToolError } from '../../../protocol/result.ts';
+import type { Browser } from '../browser.ts';
+import type { Identities } from './identity.ts';
+import { ignore, type LivePage } from './live-page.ts';
+
+const PROBE_MS = 1000;
+
+/** Keeps the number of pages within the limit, by unloading the background tabs that were used longest ago. */
+export class Unloader {
+  private readonly limit: Setting<number>;
+  private turn: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    core: Core,
+    private readonly browser: Browser,
+    private readonly identities: Identities,
+  ) {
+    this.limit = core.settings.define('browser.maxLoadedTabs', {
+      title: 'Loaded tabs',
+      description: 'Past this number, background tabs are unloaded, and load again when you return to them.',
+      schema: z.int().min(1).max(100),
+      default: 8,
+    });
+    this.limit.changed.on(() => this.review());
+    browser.pages.released.on(() => this.review());
+    browser.tabs.changed.on(({ tab, before }) => tab.isAwake !== before.isAwake && this.review());
+  }
+
+  /** Unloads a tab now, unless that would lose something. */
+  async unload(page: LivePage): Promise<boolean> {
+    if (this.isNeeded(page) || !(await page.responds(PROBE_MS)) || (await this.identities.isBusy(page))) return false;
+    await this.notePlace(page);
+    if (this.isNeeded(page)) return false;
+    await this.browser.pages.sleep(page, new ToolError('TOOL_FAILED', 'The tab was unloaded. Retry.'));
+    return true;
+  }
+
+  /** Remembers where the page is scrolled to, for when the tab wakes again. */
+  async notePlace({ cdp, tabId }: LivePage): Promise<void> {
+    const metrics = await cdp.send('Page.getLayoutMetrics', undefined, { timeout: PROBE_MS }).catch(ignore);
+    if (!metrics || !this.browser.tabs.all.get(tabId)) return;
+    this.browser.tabs.scrollOf.set(tabId, Math.round(metrics.cssVisualViewport.pageY));
+    await this.browser.tabs.save(tabId);
+  }
+
+  private review(): void {
+    const { pages } = this.browser;
+    if (pages.live.size <= this.limit.get()) return;
+    this.turn = this.turn.then(async () => {
+      for (const page of [...pages.live.values()].sort((a, b) => a.usedAt - b.usedAt))
+        if (pages.live.size > this.limit.get()) await this.unload(page).catch(ignore);
+    });
+  }
+
+  private isNeeded({ tabId, isNavigating }: LivePage): boolean {
+    const { tabs, pages, downloads } = this.browser;
+    const tab = tabs.all.get(tabId);
+    if (!tab || isNavigating || pages.isHeld(tabId) || tab.dialog || tab.fileChooser || tab.signIn) return true;
+    // A popup and its opener talk to each other, and neither could find the other again.
+    const isLinked = [...pages.live.values()].some((page) => page.opener?.tabId === tabId);
+    const isPopup = pages.live.get(tabId)?.opener?.signal.aborted === false;
+    const isDownloading = downloads.all.values().some((each) => each.tabId === tabId && each.state === 'running');
+    return isLinked || isPopup || isDownloading || tab.recordedSteps !== null;
+  }
+}
