@@ -14,7 +14,13 @@ export function editorTexts(page: Page): Promise<string[]> {
 }
 
 /** Opens a file in every window on its project, and waits until this one's editor has the keyboard. */
-export async function showFile(berth: TestBerth, page: Page, file: { projectId: string; path: string; line?: number; column?: number }): Promise<void> {
+export async function showFile(
+  berth: TestBerth,
+  page: Page,
+  file: { projectId: string; path: string; line?: number; column?: number },
+): Promise<void> {
   await berth.call('workspace_show_file', file);
-  await until(() => page.evaluate((path) => document.activeElement?.getAttribute('aria-label') === `Text of ${path}`, file.path));
+  await until(() =>
+    page.evaluate((path) => document.activeElement?.getAttribute('aria-label') === `Text of ${path}`, file.path),
+  );
 }

@@ -79,6 +79,13 @@ export const commands: Command[] = [
   monacoAction('replace', 'Replace in file', 'editor.action.startFindReplaceAction'),
   monacoAction('more', 'More editing commands…', 'editor.action.quickCommand'),
   {
+    id: 'editor.open',
+    title: 'Open a file',
+    isHidden: true,
+    when: inProject,
+    run: (_, { path, ...options } = {}) => openFile(String(path), options),
+  },
+  {
     id: 'editor.saveAll',
     title: 'Save all',
     category: 'Editor',

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Core, Dispose, Emitter, Prisma } from '../../core/index.ts';
+import { type Core, type Dispose, Emitter, type Prisma } from '../../core/index.ts';
 import { type Caller, isDelegate } from '../../protocol/caller.ts';
 import type { ActiveFile, Encoding, LineEnding } from '../../protocol/editor.ts';
 import type { Projects } from '../project/index.ts';
@@ -7,7 +7,7 @@ import type { Spaces } from '../spaces/index.ts';
 import type { Watcher } from '../watcher/index.ts';
 import { type DelegateWriteHook, SeenVersions } from './delegates.ts';
 import { Locks } from './disk/locks.ts';
-import type { Change, FileWrite } from './disk/plan.ts';
+import { type Change, type FileWrite, lfTextOf } from './disk/plan.ts';
 import { Reader, textOf } from './disk/reader.ts';
 import { pathAfterMove, rowsUnder } from './disk/rows.ts';
 import { type WriteOptions, Writer, type Written } from './disk/writer.ts';
@@ -40,6 +40,14 @@ export class Editor {
   readonly seen: SeenVersions;
   readonly tabs: Tabs;
   readonly textChanged: Emitter<TextChange>;
+  /** A text file was written through Berth. Both texts have LF endings, and null stands for no file. */
+  readonly written = new Emitter<{
+    projectId: string;
+    path: string;
+    caller: Caller;
+    before: string | null;
+    after: string | null;
+  }>();
   readonly delegateWriteHooks = new Set<DelegateWriteHook>();
 
   constructor(
@@ -147,20 +155,20 @@ export class Editor {
   }
 
   private async followWrite({ ref, write, before, after }: Change, caller: Caller): Promise<void> {
-    this.watcher.announce(ref.projectId, ref.path);
+    const { projectId, path } = ref;
+    const [oldText, newText] = [lfTextOf(before), lfTextOf(after)];
+    this.watcher.announce(projectId, path);
     if (isDelegate(caller)) {
       // An edit to a file that changed unseen leaves the delegate's picture of the rest as stale as it was.
-      const seen = await this.seen.get(caller, ref.path);
+      const seen = await this.seen.get(caller, path);
       const isInformed = typeof write.text !== 'function' || seen === undefined || seen === before?.version;
-      if (isInformed) await this.seen.set(caller, ref.path, after?.version ?? null);
-      if (!after?.decoded) await this.reviews.write(ref, null);
-      else
-        await this.reviews.add(ref, {
-          callerName: caller.name,
-          before: toLf(before?.decoded?.text ?? ''),
-          after: toLf(after.decoded.text),
-        });
+      if (isInformed) await this.seen.set(caller, path, after?.version ?? null);
+      if (typeof newText !== 'string' || oldText === undefined) await this.reviews.write(ref, null);
+      else await this.reviews.add(ref, { callerName: caller.name, before: oldText ?? '', after: newText });
     }
     if (this.documents.knows(ref)) await this.documents.accessLocked(ref, () => {}, { basedOn: write.basedOn });
+    if (oldText !== undefined && newText !== undefined && before?.version !== after?.version) {
+      this.written.emit({ projectId, path, caller, before: oldText, after: newText });
+    }
   }
 }

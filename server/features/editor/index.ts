@@ -19,6 +19,7 @@ export type { TextChange } from './documents/documents.ts';
 export type { TextFile } from './editor.ts';
 export { unifiedDiff } from './text/diff.ts';
 export { toLf } from './text/line-endings.ts';
+export { merge, preferMine } from './text/merge.ts';
 export type { Editor };
 
 export async function createEditor(

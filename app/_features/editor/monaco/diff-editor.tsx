@@ -57,9 +57,16 @@ export default function DiffEditor({ original, modified, path, inline, onMount }
   useEffect(() => (monaco && host.current ? mount(monaco, host.current, path) : undefined), [monaco, path]);
   useEffect(() => {
     const models = view?.getModel();
-    if (!models) return;
-    if (models.original.getValue() !== original) models.original.setValue(original);
-    if (models.modified.getValue() !== modified) models.modified.setValue(modified);
+    if (!view || !models) return;
+    const place = view.saveViewState();
+    const stale = (
+      [
+        [models.original, original],
+        [models.modified, modified],
+      ] as const
+    ).filter(([model, text]) => model.getValue() !== text);
+    for (const [model, text] of stale) model.setValue(text);
+    if (stale.length > 0) view.restoreViewState(place);
   }, [view, original, modified]);
   useEffect(() => {
     if (view?.getModel()) view.updateOptions({ ...settings, minimap: { enabled: false }, renderSideBySide: !inline });

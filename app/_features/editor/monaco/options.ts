@@ -8,10 +8,12 @@ export const BASE_OPTIONS: editor.IEditorOptions = {
   fixedOverflowWidgets: true,
   fontSize: 13,
   lineHeight: 1.55,
-  padding: { top: 6 },
+  padding: { top: 6, bottom: 120 },
   minimap: { enabled: false },
   bracketPairColorization: { enabled: false },
   overviewRulerBorder: false,
+  hideCursorInOverviewRuler: true,
+  scrollBeyondLastLine: false,
   lineNumbersMinChars: 4,
   scrollbar: { verticalScrollbarSize: 10, horizontalScrollbarSize: 10, useShadows: false },
   // Monaco would offer to remove U+2028 from the file, in a dialog of the browser's.

@@ -39,14 +39,16 @@ function deliver({ projectId, path, base, sent, unsent }: Parcel): Promise<boole
   });
 }
 
-/** Hands the server what closed or reloaded windows typed while they were offline. What it refuses is kept. */
+/** Hands the server what other windows typed while offline, as soon as they are gone. What it refuses is kept. */
 export async function deliverLeftovers(): Promise<void> {
-  const run = async (): Promise<void> => {
-    const alive = (await navigator.locks?.query())?.held?.map(({ name }) => name) ?? [];
-    for (const [key, parcel] of await entries<string, Parcel>(outbox())) {
-      if (parcel.windowId !== windowId && !alive.includes(parcel.windowId) && (await deliver(parcel)))
-        await del(key, outbox());
+  const parcels = (): Promise<[string, Parcel][]> => entries(outbox());
+  const deliverAll = async (from: string): Promise<void> => {
+    for (const [key, parcel] of await parcels()) {
+      if (parcel.windowId === from && (await deliver(parcel))) await del(key, outbox());
     }
   };
-  await (navigator.locks?.request('berth-outbox', run) ?? run());
+  const others = new Set((await parcels()).map(([, parcel]) => parcel.windowId).filter((each) => each !== windowId));
+  await Promise.all(
+    [...others].map((other) => navigator.locks?.request(other, () => deliverAll(other)) ?? deliverAll(other)),
+  );
 }

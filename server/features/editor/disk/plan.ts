@@ -1,8 +1,8 @@
 import { type Encoding, type LineEnding, MAX_TEXT_BYTES } from '../../../protocol/editor.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { styleOf } from '../format/editorconfig.ts';
-import { type Decoded, encode } from '../text/encoding.ts';
-import { keepEndings, withEnding } from '../text/line-endings.ts';
+import { type Decoded, decode, encode } from '../text/encoding.ts';
+import { keepEndings, toLf, withEnding } from '../text/line-endings.ts';
 import { tooLarge } from './errors.ts';
 import { type DiskFile, type FileRef, textOf, versionOf } from './reader.ts';
 
@@ -29,6 +29,11 @@ export interface Change {
   write: FileWrite;
   before: DiskFile | undefined;
   after: { bytes: Buffer; version: string; decoded?: Decoded | undefined } | undefined;
+}
+
+/** One side of a change as LF text. Null stands for no file, and undefined for a binary one. */
+export function lfTextOf(side: Change['after']): string | null | undefined {
+  return side ? side.decoded && toLf(side.decoded.text) : null;
 }
 
 export function changedOnDisk(path: string): ToolError {
@@ -74,7 +79,9 @@ export async function plan(ref: FileRef, write: FileWrite, before: DiskFile | un
   const given = typeof write.text === 'function' ? write.text(textOf(ref.path, before).text) : write.text;
   if (given === null) return { ref, write, before, after: undefined };
   const content =
-    typeof given === 'string' ? await encodeText(ref, write, given, before ?? write.like) : { bytes: given };
+    typeof given === 'string'
+      ? await encodeText(ref, write, given, before ?? write.like)
+      : { bytes: given, decoded: await decode(given) };
   if (content.bytes.length > MAX_TEXT_BYTES) throw tooLarge(ref.path, content.bytes.length);
   return { ref, write, before, after: { ...content, version: versionOf(content.bytes) } };
 }

@@ -92,7 +92,8 @@ export class Writer {
       const { ref, before, after } = change;
       const encoding = after?.decoded?.encoding;
       const isPlain = encoding === 'utf-8' && (before?.decoded?.encoding ?? encoding) === encoding;
-      if (after && encoding && !isPlain) await this.reader.remember(ref, encoding, after.version);
+      if (after && encoding && !isPlain && !Buffer.isBuffer(change.write.text))
+        await this.reader.remember(ref, encoding, after.version);
       await this.afterWrite(change, caller);
     }
     const files = planned.map(({ ref, before, after }) => ({

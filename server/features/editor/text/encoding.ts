@@ -27,7 +27,7 @@ async function detect(bytes: Buffer): Promise<Encoding | undefined> {
   if (bytes.subarray(0, SNIFFED_BYTES).includes(0)) return undefined;
   if (mark.startsWith('efbbbf')) return 'utf-8-bom';
   if (isUtf8(bytes)) return 'utf-8';
-  const { analyse } = await import('chardet');
+  const { analyse } = await import('./legacy.ts');
   const start = Math.max(0, bytes.findIndex((byte) => byte > 0x7f) - SNIFFED_BYTES);
   const [best] = analyse(bytes.subarray(start, start + SAMPLED_BYTES));
   const name = best && best.confidence >= MIN_CONFIDENCE ? best.name.toLowerCase() : '';
@@ -37,7 +37,7 @@ async function detect(bytes: Buffer): Promise<Encoding | undefined> {
 async function decodeAs(bytes: Buffer, encoding: Encoding): Promise<string> {
   const charset = charsetOf(encoding);
   const text =
-    charset === 'utf-8' ? bytes.toString() : (await import('iconv-lite')).decode(bytes, charset, { stripBOM: false });
+    charset === 'utf-8' ? bytes.toString() : (await import('./legacy.ts')).decode(bytes, charset, { stripBOM: false });
   return hasBom(encoding) && text.startsWith(BOM) ? text.slice(1) : text;
 }
 
@@ -50,7 +50,7 @@ export async function decode(bytes: Buffer, known?: Encoding): Promise<Decoded |
 async function encoderFor(encoding: Encoding): Promise<(text: string) => Buffer> {
   const charset = charsetOf(encoding);
   if (charset === 'utf-8') return (text) => Buffer.from(text);
-  const iconv = await import('iconv-lite');
+  const iconv = await import('./legacy.ts');
   return (text) => Buffer.from(iconv.encode(text, charset));
 }
 
