@@ -1,5 +1,36 @@
 import type { Core } from '../../core/index.ts';
+import type { Editor } from '../editor/index.ts';
+import type { Files } from '../files/index.ts';
+import type { Projects } from '../project/index.ts';
+import type { Watcher } from '../watcher/index.ts';
+import { Checker } from './checks/checker.ts';
+import { introducedErrors } from './checks/introduced.ts';
+import { LiveChecks } from './checks/live.ts';
+import { Navigation } from './navigation.ts';
+import { Servers } from './servers/servers.ts';
+import { codeTools } from './tools/code.ts';
+import { editingTools } from './tools/editing.ts';
+import { serverTools } from './tools/servers.ts';
 
-export async function createLanguage(_core: Core, _services: object) {
-  return { service: {}, tools: {}, topics: {} };
+export async function createLanguage(
+  core: Core,
+  services: { projects: Projects; watcher: Watcher; editor: Editor; files: Files },
+) {
+  const servers = new Servers(core, services);
+  const checker = new Checker(servers, services.projects, services.files);
+  const live = new LiveChecks(servers, checker, services);
+  services.editor.onDelegateWrite(introducedErrors(servers, checker, services));
+  core.onShutdown(() => {
+    live.stopAll();
+    servers.stopAll();
+  });
+  return {
+    service: {},
+    tools: {
+      ...codeTools(checker, new Navigation(servers, checker, services), services),
+      ...editingTools(servers, checker, services),
+      ...serverTools(servers, services.projects),
+    },
+    topics: { problems: checker.known, languageServers: servers.states, editedFiles: live.editedFiles },
+  };
 }

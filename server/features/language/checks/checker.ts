@@ -1,0 +1,153 @@
+import { stat } from 'node:fs/promises';
+import { extname } from 'node:path';
+import type { Diagnostic } from 'vscode-languageserver-protocol';
+import { Collection, Emitter, type ToolContext } from '../../../core/index.ts';
+import { type FileProblems, type Problem, SEVERITIES } from '../../../protocol/language.ts';
+import { isUnder } from '../../../protocol/paths.ts';
+import { messageOf, ToolError } from '../../../protocol/result.ts';
+import type { Files } from '../../files/index.ts';
+import type { Projects } from '../../project/index.ts';
+import { spanOf } from '../places.ts';
+import type { ServerDefinition } from '../servers/catalogue.ts';
+import type { Servers } from '../servers/servers.ts';
+import type { Session } from '../servers/session.ts';
+import { abortable, within } from '../waiting.ts';
+import { catchUp } from './catch-up.ts';
+
+/** Source files that a check of the whole project must own up to having skipped, unless a server is set up for them. */
+const OTHER_SOURCE = /\.(vue|svelte|astro|rb|php|java|kt|swift|cs|c|cc|cpp|lua|exs?|dart|zig)$/i;
+const MAX_SHOWN_PER_FILE = 1000;
+const MAX_REASONS = 10;
+const PROGRESS_MS = 200;
+
+export interface Report {
+  problems: Problem[];
+  checked: number;
+  /** Why some files were not checked. */
+  reasons: string[];
+}
+
+function problemOf(path: string, { range, severity = 1, message, source, code, tags }: Diagnostic): Problem {
+  const text = typeof message === 'string' ? message : (message as { value: string }).value;
+  return {
+    path,
+    ...spanOf(range),
+    severity: SEVERITIES[severity - 1] ?? 'error',
+    message: text,
+    source,
+    code: code?.toString(),
+    tags,
+  };
+}
+
+/** Asks the servers for diagnostics, and keeps the last answer about each file for the Problems pane. */
+export class Checker {
+  readonly known = new Collection<FileProblems>({ scopeOf: ({ projectId }) => projectId });
+  /** Fires with a project's id when a problem is found in it. */
+  readonly recorded = new Emitter<string>();
+
+  constructor(
+    private readonly servers: Servers,
+    private readonly projects: Projects,
+    private readonly files: Files,
+  ) {}
+
+  async checkFile(projectId: string, session: Session, path: string, signal: AbortSignal): Promise<Problem[]> {
+    try {
+      const diagnostics = await abortable(
+        session.diagnose(path, signal, this.servers.isInEditor(projectId, path)),
+        signal,
+      );
+      const problems = diagnostics
+        .map((each) => problemOf(path, each))
+        .sort((a, b) => a.line - b.line || a.column - b.column);
+      this.record(projectId, path, problems);
+      return problems;
+    } catch (error) {
+      if (!signal.aborted && !session.connection.ended.aborted) this.record(projectId, path, []);
+      throw error;
+    }
+  }
+
+  record(projectId: string, path: string, problems: Problem[]): void {
+    const id = `${projectId}/${path}`;
+    if (problems.length === 0) this.known.delete(id);
+    else this.known.set(id, { projectId, path, problems: problems.slice(0, MAX_SHOWN_PER_FILE) });
+    if (problems.length > 0) this.recorded.emit(projectId);
+  }
+
+  /** Runs `work` with a server that knows the disk as it is now. */
+  async usingCurrent<Value>(
+    projectId: string,
+    definition: ServerDefinition,
+    signal: AbortSignal,
+    work: (session: Session) => Promise<Value>,
+    listed?: readonly string[],
+  ): Promise<Value> {
+    const paths = listed ?? (await this.files.list(projectId, { fresh: true }));
+    return this.servers.using(projectId, definition, signal, async (session) => {
+      await catchUp(session, this.projects.get(projectId).path, paths, signal);
+      return work(session);
+    });
+  }
+
+  /** Checks a file, or all under a folder. What could not be checked within `waitMs` is accounted for in `reasons`. */
+  async check(projectId: string, given: string, waitMs: number, context: ToolContext): Promise<Report> {
+    const { absolute, path: scope } = await this.projects.resolve(projectId, given);
+    const stats = await stat(absolute).catch(() => undefined);
+    if (!stats) throw new ToolError('NOT_FOUND', `${given} does not exist. Check the path.`);
+    const listed = await this.files.list(projectId, { fresh: true });
+    const paths = stats.isDirectory()
+      ? listed.filter((path) => isUnder(path, scope) && context.mayRead(path))
+      : [scope];
+    const report: Report = { problems: [], checked: 0, reasons: [] };
+    const groups = new Map<ServerDefinition, string[]>();
+    const unserved = new Set<string>();
+    for (const path of paths) {
+      const definition = this.servers.catalogue.forPath(path);
+      if (definition) groups.get(definition)?.push(path) ?? groups.set(definition, [path]);
+      else if (!stats.isDirectory() || OTHER_SOURCE.test(path)) unserved.add(extname(path) || path);
+    }
+    if (unserved.size > 0) report.reasons.push(`No language server handles ${[...unserved].join(', ')} files.`);
+    if (paths.length === 0 && scope !== '') report.reasons.push(`${given} is empty or ignored. Name a file in it.`);
+
+    const total = [...groups.values()].reduce((sum, group) => sum + group.length, 0);
+    const progress = setInterval(() => context.progress({ done: report.checked, total }), PROGRESS_MS);
+    await within(waitMs, context.signal, (signal) =>
+      Promise.all(
+        [...groups].map(([definition, group]) => this.checkGroup(projectId, definition, group, listed, report, signal)),
+      ),
+    );
+    clearInterval(progress);
+    const left = report.reasons.splice(MAX_REASONS).length;
+    if (left > 0) report.reasons.push(`${left} more files could not be checked.`);
+    return report;
+  }
+
+  private async checkGroup(
+    projectId: string,
+    definition: ServerDefinition,
+    paths: string[],
+    listed: readonly string[],
+    report: Report,
+    signal: AbortSignal,
+  ): Promise<void> {
+    let done = 0;
+    const checkRest = async (session: Session): Promise<void> => {
+      for (const path of paths.slice(done)) {
+        try {
+          for (const problem of await this.checkFile(projectId, session, path, signal)) report.problems.push(problem);
+          report.checked++;
+        } catch (error) {
+          if (signal.aborted || session.connection.ended.aborted) throw error;
+          report.reasons.push(`${path} was not checked: ${messageOf(error)}`);
+        }
+        done++;
+      }
+    };
+    await this.usingCurrent(projectId, definition, signal, checkRest, listed).catch((error: unknown) => {
+      const cause = signal.aborted ? 'Time ran out: ask again, name a path, or raise waitSeconds.' : messageOf(error);
+      report.reasons.unshift(`${definition.name} checked ${done} of ${paths.length} files. ${cause}`);
+    });
+  }
+}

@@ -1,0 +1,99 @@
+import { pathToFileURL } from 'node:url';
+import type { server } from 'typescript';
+import type {
+  Diagnostic,
+  DiagnosticSeverity,
+  LogMessageParams,
+  Range,
+  SymbolInformation,
+  SymbolKind,
+} from 'vscode-languageserver-protocol';
+import { SYMBOL_KINDS } from '../../../protocol/language.ts';
+import type { Connection } from './connection.ts';
+
+const SEVERITY_OF: Record<string, DiagnosticSeverity> = { error: 1, warning: 2, message: 3, suggestion: 4 };
+const KIND_NAMES: Record<string, string> = {
+  const: 'constant',
+  type: 'interface',
+  'local function': 'function',
+  'enum member': 'member',
+};
+const VARIABLE = 13;
+const MAX_SYMBOLS = 200;
+
+function rangeOf({ start, end }: server.protocol.TextSpan): Range {
+  return {
+    start: { line: start.line - 1, character: start.offset - 1 },
+    end: { line: end.line - 1, character: end.offset - 1 },
+  };
+}
+
+/**
+ * typescript-language-server pushes diagnostics in several parts, with no version and no word when it is done.
+ * Asking the compiler behind it gives an answer that is whole and current.
+ */
+export class Tsserver {
+  constructor(private readonly connection: Connection) {
+    // The language server outlives a compiler that was killed, and from then on answers everything with nothing.
+    connection.rpc.onNotification('window/logMessage', ({ message }: LogMessageParams) => {
+      if (message.includes('[tsserver] Exited')) connection.end(message);
+    });
+  }
+
+  /** By default the compiler learns of a new file on Linux only after a second. */
+  async configure(): Promise<void> {
+    await this.ask('configure', { watchOptions: { synchronousWatchDirectory: true } });
+  }
+
+  async reloadProjects(signal: AbortSignal): Promise<void> {
+    await this.ask('reloadProjects', {}, signal);
+  }
+
+  /** The full paths of the files that import this one. */
+  async importersOf(uri: string, signal: AbortSignal): Promise<string[]> {
+    const body = await this.ask<server.protocol.FileReferencesResponseBody>('fileReferences', { file: uri }, signal);
+    return body.refs.map(({ file }) => file);
+  }
+
+  /** The symbols that match, in the project that holds this file. */
+  async symbols(uri: string, searchValue: string, signal: AbortSignal): Promise<SymbolInformation[]> {
+    const args = { file: uri, searchValue, maxResultCount: MAX_SYMBOLS };
+    const items = await this.ask<server.protocol.NavtoItem[]>('navto', args, signal);
+    return items
+      .filter(({ kind }) => kind !== 'alias')
+      .map(({ name, kind, containerName, file, ...span }) => ({
+        name,
+        containerName,
+        kind: (SYMBOL_KINDS.indexOf(KIND_NAMES[kind] ?? kind) + 1 || VARIABLE) as SymbolKind,
+        location: { uri: pathToFileURL(file).href, range: rangeOf(span) },
+      }));
+  }
+
+  async diagnose(uri: string, withHints: boolean, signal: AbortSignal): Promise<Diagnostic[]> {
+    const kinds = ['syntactic', 'semantic', ...(withHints ? ['suggestion'] : [])];
+    const lists = await Promise.all(
+      kinds.map((kind) => this.ask<server.protocol.Diagnostic[]>(`${kind}DiagnosticsSync`, { file: uri }, signal)),
+    );
+    return lists.flat().map(({ start, end, text, code, category, reportsUnnecessary, reportsDeprecated }) => ({
+      range: rangeOf({ start, end }),
+      message: text,
+      code,
+      source: 'ts',
+      severity: SEVERITY_OF[category] ?? 1,
+      tags: reportsUnnecessary ? [1] : reportsDeprecated ? [2] : undefined,
+    }));
+  }
+
+  private async ask<Body>(command: string, args: object, signal?: AbortSignal): Promise<Body> {
+    const params = { command: 'typescript.tsserverRequest', arguments: [command, args] };
+    const response = await this.connection.request<{ type: string; body: Body }>(
+      'workspace/executeCommand',
+      params,
+      signal,
+    );
+    if (response.type === 'noServer') this.connection.end('its compiler has exited.');
+    this.connection.ended.throwIfAborted();
+    if (response.type !== 'response') throw new Error(`TypeScript gave no answer to ${command}.`);
+    return response.body;
+  }
+}
