@@ -36,6 +36,8 @@ export const ProcessInfo = z.object({
   kind: z.enum(['run', 'command', 'terminal']),
   name: z.string(),
   command: z.string(),
+  /** Its working folder on the server. */
+  folder: z.string().optional(),
   status: z.enum(['running', 'stopping', 'stopped', 'exited', 'crashed']),
   startedAt: z.number(),
   /** The name of the agent that started it. */

@@ -1,7 +1,9 @@
 import { type ChildProcess, execFile, type SpawnOptions, spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { type Caller, type Delegate, isDelegate } from '../../protocol/caller.ts';
-import { DELEGATE_TOKEN_VARIABLE } from '../../protocol/instance.ts';
+import { DELEGATE_TOKEN_VARIABLE, SSH_AGENT_LINK } from '../../protocol/instance.ts';
 import type { OsProcess } from '../../protocol/process.ts';
 import type { Tokens } from '../access/tokens.ts';
 import { newId } from '../ids.ts';
@@ -39,7 +41,10 @@ export class Children {
   /** The environment for a process that runs on behalf of `caller`, or of Berth itself. */
   environment(caller?: Caller): NodeJS.ProcessEnv {
     this.base ??= userEnvironment(this.inherited, this.paths);
-    const env = { ...this.base, [MARK_VARIABLE]: this.newMark() };
+    const env: NodeJS.ProcessEnv = { ...this.base, [MARK_VARIABLE]: this.newMark() };
+    // `berth ssh` points this link at each new connection's agent, so that old shells keep a working one.
+    const agentLink = join(this.paths.home, SSH_AGENT_LINK);
+    if (existsSync(agentLink)) env.SSH_AUTH_SOCK = agentLink;
     if (!caller || !isDelegate(caller)) return env;
     return { ...withoutKeys(env), [DELEGATE_TOKEN_VARIABLE]: this.tokenFor(caller) };
   }

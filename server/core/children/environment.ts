@@ -12,6 +12,7 @@ const OUTER_TERMINAL =
   /^(TMUX|TMUX_PANE|STY|WINDOW|WINDOWID|TERMCAP|COLUMNS|LINES|TERM_PROGRAM.*|TERM_SESSION_ID|OLDPWD)$/;
 const PROVIDER_KEY =
   /API_?KEY|^(ANTHROPIC|CLAUDE|OPENAI|AZURE_OPENAI|AWS_BEARER|HF|HUGGING_?FACE|REPLICATE)_.*(TOKEN|KEY)/i;
+const OWN_START = new Set([DELEGATE_TOKEN_VARIABLE, 'BERTH_SOCKET', 'BERTH_INSTALLING']);
 const BERTH_TOKEN = /berth_\w*[0-9a-f]{48}/;
 
 function without(env: NodeJS.ProcessEnv, isDropped: (name: string, value: string) => boolean): NodeJS.ProcessEnv {
@@ -35,10 +36,7 @@ export function userEnvironment(inherited: NodeJS.ProcessEnv, paths: Paths): Nod
   const env = without(
     inherited,
     (name) =>
-      name === DELEGATE_TOKEN_VARIABLE ||
-      name === 'Path' ||
-      OUTER_TERMINAL.test(name) ||
-      (isFromNpm && ADDED_BY_NPM.test(name)),
+      OWN_START.has(name) || name === 'Path' || OUTER_TERMINAL.test(name) || (isFromNpm && ADDED_BY_NPM.test(name)),
   );
   const entries = (inherited.PATH ?? inherited.Path)?.split(delimiter) ?? [];
   const kept = entries.filter((entry) => !(isFromNpm && NPM_PATH_ENTRY.test(entry)));

@@ -16,6 +16,9 @@ export async function createProcess(core: Core, { projects }: { projects: Projec
   const processes = new Processes(core);
   await processes.load();
   core.permissions.delegateLeft.on((delegateId) => core.children.withdrawToken(delegateId));
+  projects.beforeForgetting((projectId) =>
+    Promise.all(processes.list(projectId).map(({ processId }) => processes.remove(processId))),
+  );
   core.onShutdown(() => processes.stopAll());
   return {
     service: processes,

@@ -135,7 +135,17 @@ export class Processes {
     const startedBy = isDelegate(caller) ? caller.name : undefined;
     const entry: Entry = { log, job, callerId: caller.id };
     this.entries.set(processId, entry);
-    this.publish({ processId, projectId, kind, name, command, status: 'running', startedAt: Date.now(), startedBy });
+    this.publish({
+      processId,
+      projectId,
+      kind,
+      name,
+      command,
+      folder: cwd,
+      status: 'running',
+      startedAt: Date.now(),
+      startedBy,
+    });
     entry.settled = this.follow(processId, job, log);
     return this.get(processId);
   }
@@ -155,7 +165,7 @@ export class Processes {
 
   /** Stops a process, and forgets it and its log. */
   async remove(processId: string): Promise<void> {
-    await this.stop(processId);
+    if (this.all.get(processId)) await this.stop(processId);
     this.forget(processId);
     await this.core.db.process.deleteMany({ where: { processId } });
   }

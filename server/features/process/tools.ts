@@ -132,7 +132,7 @@ export const processTools = (core: Core, processes: Processes, projects: Project
       capabilities: ['owner'],
       input: OneProcess,
       output: Nothing,
-      run: ({ processId }) => processes.remove(processId).then(() => ({})),
+      run: ({ processId }) => processes.remove(processes.get(processId).processId).then(() => ({})),
     }),
     process_follow: defineTool({
       description: "Send a process's output, with its colours, as progress events until it ends.",

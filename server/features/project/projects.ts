@@ -16,6 +16,7 @@ export interface Project {
 /** The folders that the user has opened. */
 export class Projects {
   readonly all = new Collection<Project>();
+  private readonly forgetSteps: ((projectId: string) => unknown)[] = [];
 
   constructor(private readonly core: Core) {}
 
@@ -51,11 +52,35 @@ export class Projects {
     return this.get(row.projectId);
   }
 
+  /** Adds a step that `forget` waits for, while the project can still be looked up. */
+  beforeForgetting(step: (projectId: string) => unknown): void {
+    this.forgetSteps.push(step);
+  }
+
+  /** Ends what runs in a project and drops it from the list. Its folder is not touched. */
+  async forget(projectId: string): Promise<void> {
+    this.get(projectId);
+    await Promise.all(this.forgetSteps.map((step) => step(projectId)));
+    await this.core.db.project.deleteMany({ where: { projectId } });
+    this.all.delete(projectId);
+  }
+
   /** A folder of the project for a process to work in. */
   async resolveFolder(projectId: string, path = ''): Promise<ResolvedPath> {
     const resolved = await this.resolve(projectId, path);
     if ((await stat(resolved.absolute).catch(() => undefined))?.isDirectory()) return resolved;
     throw new ToolError('NOT_FOUND', `There is no folder at ${resolved.absolute}.`);
+  }
+
+  /** The project's file that a program in `folder` means by a path, if there is one. Vite prints `/src/…`, git `a/src/…`. */
+  async locate(projectId: string, folder: string, printed: string): Promise<string | null> {
+    const { path: root } = this.get(projectId);
+    const fromRoot = printed.replace(/^[ab]?\//, '');
+    for (const guess of [resolve(root, folder, printed), resolve(root, folder, fromRoot), fromRoot]) {
+      const found = await this.resolve(projectId, guess).catch(() => undefined);
+      if (found && (await stat(found.absolute).catch(() => undefined))?.isFile()) return found.path;
+    }
+    return null;
   }
 
   /** The one way from a caller's path to the disk. Berth's own data stays out of reach of a project that contains it. */

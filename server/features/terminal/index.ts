@@ -37,6 +37,11 @@ export async function createTerminal(core: Core, { spaces, projects, processes }
     schema: z.boolean(),
     default: false,
   });
-  const tools = terminalTools(core, terminals, new TerminalPanes(spaces, terminals), projects);
+  const panes = new TerminalPanes(spaces, terminals);
+  projects.beforeForgetting((projectId) => {
+    const own = terminals.all.values().filter((info) => info.projectId === projectId);
+    return Promise.all(own.map(({ terminalId }) => panes.close(terminalId)));
+  });
+  const tools = terminalTools(core, terminals, panes, projects);
   return { service: terminals, tools, topics: { terminals: terminals.all } };
 }
