@@ -1,14 +1,9 @@
 import { Download, ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useQuery } from '@/_client/index.ts';
-import { Banner, Button } from '@/_ui/index.ts';
+import { Banner, Button, saveFile } from '@/_ui/index.ts';
 import { JsonView } from './json-view.tsx';
 import { QueryView } from './query-view.tsx';
-
-function download(report: object): void {
-  const href = `data:application/json,${encodeURIComponent(JSON.stringify(report, null, 2))}`;
-  Object.assign(document.createElement('a'), { href, download: 'berth-bug-report.json' }).click();
-}
 
 export default function ReportSection(): ReactNode {
   return (
@@ -16,7 +11,12 @@ export default function ReportSection(): ReactNode {
       {(fromServer) => {
         const report = { browser: navigator.userAgent, ...fromServer };
         const button = (
-          <Button size="sm" variant="primary" icon={Download} onClick={() => download(report)}>
+          <Button
+            size="sm"
+            variant="primary"
+            icon={Download}
+            onClick={() => saveFile('berth-bug-report.json', JSON.stringify(report, null, 2))}
+          >
             Download report
           </Button>
         );

@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { type ReactNode, useMemo, useState } from 'react';
+import { Fragment, type ReactNode, useMemo, useState } from 'react';
 import { Button } from '../controls/button.tsx';
 import { formatCount } from '../format.ts';
 import { type DiffLine, parseDiff } from './parse-diff.ts';
@@ -14,20 +14,52 @@ const STYLES: Record<DiffLine['kind'], string> = {
   note: 'bg-hover text-muted',
 };
 const SIGNS: Record<DiffLine['kind'], string> = { added: '+', removed: '−', context: '', note: '' };
+const GUTTER = 'h-5 w-10 shrink-0 select-none pr-1 text-right text-muted';
+
+export interface DiffViewProps {
+  diff: string;
+  /** Makes each line's number a button. */
+  onComment?: ((line: DiffLine) => void) | undefined;
+  /** What to draw under a line. */
+  below?: ((line: DiffLine) => ReactNode) | undefined;
+  className?: string;
+}
+
+function Line({ line, onComment }: { line: DiffLine } & Pick<DiffViewProps, 'onComment'>): ReactNode {
+  const { kind, number, text } = line;
+  return (
+    <div className={clsx('group/line flex', STYLES[kind])}>
+      {onComment && number !== undefined ? (
+        <button
+          type="button"
+          aria-label={`Comment on ${kind === 'removed' ? 'removed ' : ''}line ${number}`}
+          data-tip="Comment"
+          onClick={() => onComment(line)}
+          className={clsx(GUTTER, 'rounded-sm group-hover/line:bg-accent group-hover/line:text-on-accent')}
+        >
+          {number}
+        </button>
+      ) : (
+        <span className={GUTTER}>{number}</span>
+      )}
+      <span className="w-4 shrink-0 select-none text-center text-muted">{SIGNS[kind]}</span>
+      <span className="wrap-anywhere min-w-0 whitespace-pre-wrap pr-2">{text}</span>
+    </div>
+  );
+}
 
 /** A unified diff, as text. Bound its height with `className`. */
-export function DiffView({ diff, className }: { diff: string; className?: string }): ReactNode {
+export function DiffView({ diff, onComment, below, className }: DiffViewProps): ReactNode {
   const lines = useMemo(() => parseDiff(diff), [diff]);
   const [limit, setLimit] = useState(PAGE);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     <figure tabIndex={0} aria-label="Changes" className={clsx('overflow-auto font-mono text-sm leading-5', className)}>
-      {lines.slice(0, limit).map(({ index, kind, number, text }) => (
-        <div key={index} className={clsx('flex', STYLES[kind])}>
-          <span className="w-10 shrink-0 select-none text-right text-faint">{number}</span>
-          <span className="w-5 shrink-0 select-none text-center text-muted">{SIGNS[kind]}</span>
-          <span className="wrap-anywhere min-w-0 whitespace-pre-wrap pr-2">{text}</span>
-        </div>
+      {lines.slice(0, limit).map((line) => (
+        <Fragment key={line.index}>
+          <Line line={line} onComment={onComment} />
+          {below?.(line)}
+        </Fragment>
       ))}
       {lines.length > limit && (
         <Button variant="ghost" size="sm" className="m-1 font-sans" onClick={() => setLimit(limit + PAGE)}>

@@ -13,7 +13,8 @@ watchClipboard();
 // A blinking caret would send two frames a second for ever. An animation holds it still without touching the DOM.
 let stillCaret: Animation | undefined;
 const holdCaretStill = (): void => {
-  if (!stillCaret) stillCaret = document.documentElement?.animate({ caretAnimation: ['manual', 'manual'] }, { fill: 'forwards' });
+  if (!stillCaret)
+    stillCaret = document.documentElement?.animate({ caretAnimation: ['manual', 'manual'] }, { fill: 'forwards' });
 };
 before('focusin', holdCaretStill);
 holdCaretStill();
