@@ -89,7 +89,7 @@ export interface Head {
 export type RepositoryState = { projectId: string } & (
   | { state: 'none' }
   | { state: 'failed'; error: string }
-  | (Head & { state: 'ready'; changedFiles: number; isLinkedWorktree: boolean })
+  | (Head & { state: 'ready'; changedFiles: number; indexWrittenAt: number })
 );
 
 /** What `git_read_sides` takes besides a commit. No ref's name can hold a colon. */

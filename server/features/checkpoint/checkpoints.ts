@@ -6,8 +6,9 @@ import { Collection, type Core, newId, type Prisma } from '../../core/index.ts';
 import type { Checkpoint, Skipped } from '../../protocol/checkpoints.ts';
 import { ToolError } from '../../protocol/result.ts';
 import type { FileChange, Patch, Sides } from '../../protocol/versions.ts';
+import type { Editor } from '../editor/index.ts';
 import type { Projects } from '../project/index.ts';
-import { listChanges, readObject, readPatch, sideOf } from './program/diffs.ts';
+import { listChanges, readObject, readPatch, sidesOf } from './program/diffs.ts';
 import { Retention } from './retention.ts';
 import { applyPlan, type Plan, planRestore } from './store/restore.ts';
 import { type Snapshot, Store } from './store/store.ts';
@@ -65,6 +66,7 @@ export class Checkpoints {
   constructor(
     private readonly core: Core,
     private readonly projects: Projects,
+    private readonly editor: Editor,
   ) {
     this.retention = new Retention(core);
   }
@@ -120,10 +122,10 @@ export class Checkpoints {
   async sides(fromId: string, toId: string | undefined, path: string, signal?: AbortSignal): Promise<Sides> {
     const { store, from, to } = await this.pair(fromId, toId, signal);
     const [before, after] = await Promise.all([
-      readObject(store.git, `${from.tree}:${path}`).then(sideOf),
-      readObject(store.git, `${to.tree}:${path}`).then(sideOf),
+      readObject(store.git, `${from.tree}:${path}`),
+      readObject(store.git, `${to.tree}:${path}`),
     ]);
-    return { before, after };
+    return sidesOf(this.editor, before, after);
   }
 
   async preview(checkpointId: string, options: RestoreOptions = {}): Promise<RestoreOutcome> {

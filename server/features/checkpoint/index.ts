@@ -1,4 +1,5 @@
 import type { Core } from '../../core/index.ts';
+import type { Editor } from '../editor/index.ts';
 import type { Projects } from '../project/index.ts';
 import { Checkpoints } from './checkpoints.ts';
 import { checkpointTools } from './tools.ts';
@@ -14,7 +15,7 @@ export {
   readObject,
   readPatch,
   renderPatch,
-  sideOf,
+  sidesOf,
 } from './program/diffs.ts';
 export { failureOfGit, settledText } from './program/failures.ts';
 export { fieldsOf, Git, type GitOptions, type GitResult, literal, nulEnded } from './program/git.ts';
@@ -22,8 +23,8 @@ export { LOOK_ONLY, type Location, locate } from './program/locate.ts';
 export { removeFiles } from './store/disk.ts';
 export type { Checkpoints };
 
-export async function createCheckpoint(core: Core, { projects }: { projects: Projects }) {
-  const checkpoints = new Checkpoints(core, projects);
+export async function createCheckpoint(core: Core, { projects, editor }: { projects: Projects; editor: Editor }) {
+  const checkpoints = new Checkpoints(core, projects, editor);
   return {
     service: checkpoints,
     tools: checkpointTools(checkpoints, projects),

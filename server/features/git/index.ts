@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import type { Core } from '../../core/index.ts';
 import type { Watcher } from '../watcher/index.ts';
 import { Prompts } from './prompts/prompts.ts';
@@ -15,12 +16,18 @@ import { type WorktreeServices, Worktrees } from './worktrees/worktrees.ts';
 export type { GitService, Worktrees };
 
 export async function createGit(core: Core, services: WorktreeServices & { watcher: Watcher }) {
-  const { projects, checkpoints, spaces, watcher } = services;
+  const { projects, checkpoints, spaces, watcher, editor } = services;
   const prompts = new Prompts(core);
   const repositories = new Repositories(core, projects, prompts);
   const worktrees = new Worktrees(core, repositories, services);
   const live = new LiveStatus(repositories, watcher);
-  const parts = { repositories, projects, checkpoints };
+  const parts = { repositories, projects, checkpoints, editor };
+  core.settings.define('git.inlineBlame', {
+    title: 'Blame at the cursor',
+    description: 'Show who last changed the current line, at its end.',
+    schema: z.boolean(),
+    default: true,
+  });
   return {
     service: new GitService(repositories, worktrees),
     tools: {

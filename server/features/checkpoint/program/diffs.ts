@@ -1,5 +1,7 @@
 import type { Change } from '../../../protocol/git.ts';
-import type { FileChange, Patch, Side } from '../../../protocol/versions.ts';
+import type { FileChange, Patch, Side, Sides } from '../../../protocol/versions.ts';
+import type { Editor } from '../../editor/index.ts';
+import { nearestIn } from '../chosen-paths.ts';
 import { type Git, literal } from './git.ts';
 
 /** A larger file is not drawn as a diff. */
@@ -49,9 +51,10 @@ export async function readPatch(
   const shown = files.filter((file) => !hidden.has(file));
   const withheld = [...hidden].map(({ path }) => path);
   if (shown.length === 0) return { files, patch: '', withheld, truncated: false };
+  const names = new Set(shown.slice(0, MAX_PATCH_FILES).flatMap(namesOf));
   // A pathspec also matches a folder of that name, which may have taken the file's place.
-  const pathspecs = shown.slice(0, MAX_PATCH_FILES).flatMap(namesOf).map(literal);
-  pathspecs.push(...[...hidden].flatMap(namesOf).map((path) => `:(exclude,literal)${path}`));
+  const caught = [...hidden].flatMap(namesOf).filter((path) => nearestIn(names, path) !== undefined);
+  const pathspecs = [...[...names].map(literal), ...caught.map((path) => `:(exclude,literal)${path}`)];
   const { stdout, truncated } = await git.run(
     [...DIFF, '--src-prefix=a/', '--dst-prefix=b/', ...range, '--', ...pathspecs],
     { maxBytes: MAX_PATCH_BYTES, config: { 'core.quotePath': 'false' } },
@@ -96,9 +99,13 @@ export async function readObject(git: Git, name: string, maxBytes = MAX_DIFF_BYT
   return truncated || Number(size) > maxBytes ? { size: Number(size) } : stdout.subarray(start, -1);
 }
 
-export function sideOf(content: Content): Side {
+async function sideOf(editor: Editor, content: Content): Promise<Side> {
   if (content === null) return { kind: 'absent', text: '', size: 0 };
   if (!Buffer.isBuffer(content)) return { kind: 'large', text: '', size: content.size };
-  const size = content.length;
-  return content.includes(0) ? { kind: 'binary', text: '', size } : { kind: 'text', text: content.toString(), size };
+  const text = await editor.decode(content);
+  return { kind: text === undefined ? 'binary' : 'text', text: text ?? '', size: content.length };
+}
+
+export async function sidesOf(editor: Editor, before: Content, after: Content): Promise<Sides> {
+  return { before: await sideOf(editor, before), after: await sideOf(editor, after) };
 }

@@ -13,13 +13,13 @@ export interface Location {
   prefix: string;
 }
 
-/** Keeps a command from running the repository's monitor, hooks, signature checker or transport, and from writing. */
+/** Keeps a command from running the repository's monitor, hooks, signature checker or transport. */
 export const LOOK_ONLY: Partial<GitOptions> = {
   config: {
     'core.fsmonitor': 'false',
     'core.hooksPath': devNull,
     'log.showSignature': 'false',
-    'diff.autoRefreshIndex': 'false',
+    'diff.autoRefreshIndex': 'true',
   },
   env: { GIT_OPTIONAL_LOCKS: '0', GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none' },
 };

@@ -112,9 +112,16 @@ export function parseBlame(output: string): Blame[] {
   return ranges.sort((a, b) => a.startLine - b.startLine);
 }
 
-export async function blame({ git }: Repository, path: string): Promise<Blame[]> {
-  await commitOf(git, 'HEAD');
-  const { exitCode, stdout, stderr } = await git.attempt(['blame', '--incremental', '--no-textconv', '--', path]);
+export async function blame({ git }: Repository, path: string, ref: string | undefined): Promise<Blame[]> {
+  const commit = await commitOf(git, ref ?? 'HEAD');
+  const { exitCode, stdout, stderr } = await git.attempt([
+    'blame',
+    '--incremental',
+    '--no-textconv',
+    ...(ref ? [commit] : []),
+    '--',
+    path,
+  ]);
   if (/no such path/.test(stderr))
     throw new ToolError('NOT_FOUND', `${path} has not been committed, so it has no history.`);
   if (exitCode !== 0) throw failureOfGit('blame', stderr);

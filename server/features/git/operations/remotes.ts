@@ -11,7 +11,7 @@ async function remoteOf({ git }: Repository, wanted: string | undefined): Promis
   const remotes = (await git.text(['remote'])).split('\n').filter(Boolean);
   const remote = wanted ?? (remotes.includes('origin') ? 'origin' : remotes[0]);
   if (remote === undefined)
-    throw new ToolError('NOT_FOUND', 'The repository has no remote. Add one with `git remote add`.');
+    throw new ToolError('NOT_FOUND', 'The repository has no remote. Add one with git_remote_add.');
   if (remotes.includes(remote)) return remote;
   throw new ToolError('NOT_FOUND', `There is no remote "${remote}". The remotes are: ${remotes.join(', ') || 'none'}.`);
 }

@@ -1,15 +1,12 @@
 import { linesOf } from '../../../protocol/conflicts.ts';
 import type { Hunk } from '../../../protocol/git.ts';
+import { offsetOf } from '../../../protocol/hunks.ts';
 import { ToolError } from '../../../protocol/result.ts';
 
 const BOM = '\u00ef\u00bb\u00bf';
 
 export function reversed({ oldStart, oldLines, newStart, newLines }: Hunk): Hunk {
   return { oldStart: newStart, oldLines: newLines, newStart: oldStart, newLines: oldLines };
-}
-
-function offsetOf(start: number, count: number): number {
-  return count === 0 ? start : start - 1;
 }
 
 /** `base` with each hunk's old lines replaced by its new lines from `source`. All other bytes stay as they are. */

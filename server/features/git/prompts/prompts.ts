@@ -6,6 +6,9 @@ import { createInterface } from 'node:readline';
 import { Collection, type Core, newId, newSecret, redactText } from '../../../core/index.ts';
 import type { GitPrompt } from '../../../protocol/git.ts';
 import { messageOf, ToolError } from '../../../protocol/result.ts';
+import { ASKPASS_SCRIPT, GPG_SCRIPT } from './scripts.ts';
+
+type Routing = Record<'env' | 'config', Record<string, string>>;
 
 interface Asker {
   origin: string;
@@ -17,7 +20,6 @@ interface Asker {
 const PATIENCE_MS = 5 * 60_000;
 const MAX_QUESTION_LENGTH = 2000;
 const OPEN_QUESTION = /^Username for |\(yes\/no/;
-const SCRIPT = '#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec "$BERTH_ASKPASS_NODE" "$BERTH_ASKPASS_ENTRY" "$@"\n';
 
 /** Carries the questions of git and ssh to the workbench, and the answers back. No answer is kept. */
 export class Prompts {
@@ -30,18 +32,19 @@ export class Prompts {
   private windows = 0;
   private readonly askers = new Map<string, Asker>();
   private readonly waiting = new Map<string, (answer: string | undefined) => void>();
-  private listening: Promise<Record<string, string>> | undefined;
+  private listening: Promise<Routing> | undefined;
 
   constructor(private readonly core: Core) {}
 
-  /** Gives `work` the environment under which git asks through Berth. */
-  async during<Value>(origin: string, work: (env: Record<string, string>) => Promise<Value>): Promise<Value> {
+  /** Gives `work` the environment and settings under which git asks through Berth. */
+  async during<Value>(origin: string, work: (routing: Routing) => Promise<Value>): Promise<Value> {
     this.listening ??= this.listen();
     const key = newSecret();
     const asker: Asker = { origin, sockets: new Set() };
     this.askers.set(key, asker);
     try {
-      return await work({ ...(await this.listening), BERTH_ASKPASS_KEY: key });
+      const { env, config } = await this.listening;
+      return await work({ env: { ...env, BERTH_ASKPASS_KEY: key }, config });
     } catch (error) {
       if (!asker.failure) throw error;
       throw new ToolError('TOOL_FAILED', `${asker.failure}\n${messageOf(error)}`, { cause: error });
@@ -57,12 +60,14 @@ export class Prompts {
     settle(answer);
   }
 
-  private async listen(): Promise<Record<string, string>> {
+  private async listen(): Promise<Routing> {
     const { paths } = this.core;
     const script = join(paths.folder('git'), 'askpass.sh');
+    const gpg = join(paths.folder('git'), 'gpg.sh');
     const isPipe = process.platform === 'win32';
     const address = isPipe ? `${paths.socket}-askpass` : join(paths.socket, '..', 'ask.sock');
-    await writeFile(script, SCRIPT, { mode: 0o700 });
+    await writeFile(script, ASKPASS_SCRIPT, { mode: 0o700 });
+    await writeFile(gpg, GPG_SCRIPT, { mode: 0o700 });
     if (!isPipe) await rm(address, { force: true });
     const server = createServer((socket) => {
       createInterface({ input: socket })
@@ -71,7 +76,7 @@ export class Prompts {
     });
     await once(server.listen(address), 'listening');
     this.core.onShutdown(() => void server.close());
-    return {
+    const env = {
       GIT_ASKPASS: script,
       SSH_ASKPASS: script,
       SSH_ASKPASS_REQUIRE: 'force',
@@ -79,6 +84,7 @@ export class Prompts {
       BERTH_ASKPASS_ENTRY: paths.entry('askpass'),
       BERTH_ASKPASS_SOCKET: address,
     };
+    return { env, config: { 'gpg.openpgp.program': gpg } };
   }
 
   private ask(socket: Socket, line: string): void {

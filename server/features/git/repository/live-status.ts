@@ -1,4 +1,4 @@
-import { type FSWatcher, watch } from 'node:fs';
+import { type FSWatcher, statSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Channel, Collection, type Dispose } from '../../../core/index.ts';
@@ -88,8 +88,8 @@ export class LiveStatus {
       const repository = await this.repositories.find(projectId);
       if (repository) {
         const { files, ...head } = await readStatus(repository);
-        const isLinkedWorktree = repository.gitFolder !== repository.commonFolder;
-        state = { projectId, state: 'ready', ...head, changedFiles: files.length, isLinkedWorktree };
+        const indexWrittenAt = statSync(join(repository.gitFolder, 'index'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+        state = { projectId, state: 'ready', ...head, changedFiles: files.length, indexWrittenAt };
         listed = files.slice(0, MAX_LISTED_FILES);
         folders = foldersToWatch(repository, head.upstream);
       }

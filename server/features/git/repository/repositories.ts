@@ -105,8 +105,8 @@ export class Repositories {
   inFolder<Value>(cwd: string, actor: Actor, work: (tooling: Tooling) => Promise<Value>): Promise<Value> {
     const { caller, signal, progress } = actor;
     const origin = isDelegate(caller) ? `Git in ${cwd}, started by ${caller.name},` : `Git in ${cwd}`;
-    return this.prompts.during(origin, (env) => {
-      const user = new Git(this.core.children, { cwd, env, signal }, this.core.children.environment(caller));
+    return this.prompts.during(origin, (routing) => {
+      const user = new Git(this.core.children, { ...routing, cwd, signal }, this.core.children.environment(caller));
       return work({ user, loud: user.with({ onOutput: (text) => progress(progressOf(text)) }) });
     });
   }

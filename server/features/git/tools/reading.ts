@@ -3,7 +3,7 @@ import { defineTool } from '../../../core/index.ts';
 import { CHANGES, OPERATIONS } from '../../../protocol/git.ts';
 import { ProjectPath } from '../../../protocol/schemas.ts';
 import { FileChange, Patch, Sides } from '../../../protocol/versions.ts';
-import { listChanges, renderPatch, sideOf } from '../../checkpoint/index.ts';
+import { listChanges, renderPatch, sidesOf } from '../../checkpoint/index.ts';
 import { readChanges } from '../operations/changes.ts';
 import { Blame, blame, Commit, readLog, show } from '../operations/history.ts';
 import { readVersion, versionOf } from '../operations/sides.ts';
@@ -111,13 +111,18 @@ export const readingTools = (parts: Parts, { repositories } = parts) => ({
     timeoutMs: LONG_MS,
     input: InProject.extend({
       path: ProjectPath,
+      ref: Ref.optional().describe('As of this commit. The default is the file on disk'),
       startLine: z.int().min(1).default(1).describe('The first line wanted'),
       endLine: z.int().min(1).optional().describe('The last line wanted'),
     }),
     output: z.object({ ranges: z.array(Blame) }),
     subject: async (input) => ({ paths: [await pathIn(parts, input)] }),
     run: async ({ startLine, endLine = Number.POSITIVE_INFINITY, ...input }, { signal }) => {
-      const ranges = await blame(await repositories.read(input.projectId, signal), await pathIn(parts, input));
+      const ranges = await blame(
+        await repositories.read(input.projectId, signal),
+        await pathIn(parts, input),
+        input.ref,
+      );
       return { ranges: ranges.filter((range) => range.endLine >= startLine && range.startLine <= endLine) };
     },
     render: ({ ranges }) =>
@@ -155,7 +160,7 @@ export const readingTools = (parts: Parts, { repositories } = parts) => ({
         readVersion(repository, from, await pathIn(parts, { projectId, path: oldPath })),
         readVersion(repository, to, await pathIn(parts, { projectId, path })),
       ]);
-      return { before: sideOf(before), after: sideOf(after), version: versionOf(before, after) };
+      return { ...(await sidesOf(parts.editor, before, after)), version: versionOf(before, after) };
     },
   }),
 });

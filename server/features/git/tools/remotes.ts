@@ -48,6 +48,16 @@ export const remoteTools = ({ repositories }: Parts, prompts: Prompts) => ({
     },
     render: ({ output }) => output,
   }),
+  git_remote_add: defineTool({
+    description: 'Add a remote.',
+    capabilities: ['owner'],
+    input: InProject.extend({ url: Ref.describe('Its address'), name: Ref.default('origin').describe('Its name') }),
+    output: Nothing,
+    run: ({ projectId, name, url }, context) =>
+      repositories
+        .transfer(projectId, context, ({ user }) => user.run(['remote', 'add', '--', name, url]))
+        .then(() => ({})),
+  }),
   git_prompt_answer: defineTool({
     description: 'Answer a question from git or ssh, such as for a password.',
     capabilities: ['owner'],

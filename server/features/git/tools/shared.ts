@@ -1,12 +1,14 @@
 import * as z from 'zod';
 import { ProjectId } from '../../../protocol/schemas.ts';
 import { type Checkpoints, ChosenPaths, resolveChosen } from '../../checkpoint/index.ts';
+import type { Editor } from '../../editor/index.ts';
 import type { Projects } from '../../project/index.ts';
 import type { Repositories } from '../repository/repositories.ts';
 
 export interface Parts {
   repositories: Repositories;
   projects: Projects;
+  editor: Editor;
   checkpoints: Checkpoints;
 }
 

@@ -7,8 +7,9 @@ import type { Core, Setting } from '../../../core/index.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Patch } from '../../../protocol/versions.ts';
 import { type Checkpoints, nulEnded, readPatch } from '../../checkpoint/index.ts';
+import type { Editor } from '../../editor/index.ts';
 import type { Processes } from '../../process/index.ts';
-import { type Projects, pathWithin } from '../../project/index.ts';
+import { type Project, type Projects, pathWithin } from '../../project/index.ts';
 import type { Spaces } from '../../spaces/index.ts';
 import { commit } from '../operations/commits.ts';
 import { type Merged, merge } from '../operations/merges.ts';
@@ -38,6 +39,7 @@ export type Worktree = z.infer<typeof Worktree>;
 
 export interface WorktreeServices {
   projects: Projects;
+  editor: Editor;
   spaces: Spaces;
   processes: Processes;
   checkpoints: Checkpoints;
@@ -193,7 +195,8 @@ export class Worktrees {
     const tree = existsSync(root) ? await this.repositories.findAt(root) : undefined;
     if (!tree) return NO_LOSSES;
     const row = await this.core.db.worktree.findFirst({ where: { root } });
-    return findLosses(tree, JSON.parse(row?.copied ?? '{}'), []);
+    const unsaved = this.projectsIn(root).flatMap((each) => this.services.editor.draftPaths(each.projectId));
+    return findLosses(tree, JSON.parse(row?.copied ?? '{}'), unsaved);
   }
 
   /** Removes a worktree with its space. Whatever would be lost must first be confirmed, by the token from `losses`. */
@@ -211,8 +214,8 @@ export class Worktrees {
       const remedy = `To remove it all the same, pass the confirmation ${losses.confirmation}.`;
       throw new ToolError('CONFLICT', `Removing the worktree would lose this:\n${describeLosses(losses)}\n${remedy}`);
     }
-    const { projects, processes } = this.services;
-    const within = projects.all.values().filter(({ path }) => pathWithin(root, path) !== undefined);
+    const { processes } = this.services;
+    const within = this.projectsIn(root);
     const row = await this.core.db.worktree.findFirst({ where: { root } });
     const keptBranch = await this.repositories.transfer(projectId, actor, async ({ user }) => {
       await Promise.all(within.map((project) => processes.stopAll(project.projectId)));
@@ -227,8 +230,15 @@ export class Worktrees {
     return { keptBranch };
   }
 
+  private projectsIn(root: string): Project[] {
+    return this.services.projects.all.values().filter(({ path }) => pathWithin(root, path) !== undefined);
+  }
+
   private async forget(projectId: string): Promise<void> {
-    await this.services.checkpoints.clear(projectId);
+    const { checkpoints, spaces, projects } = this.services;
+    for (const space of spaces.list()) if (space.projectId === projectId) await spaces.close(space.spaceId);
+    await checkpoints.clear(projectId);
+    await projects.forget(projectId);
   }
 
   /** Another worktree of the project's repository, by its branch, its folder or its project. */

@@ -1,0 +1,34 @@
+import type { GitPrompt } from '@protocol/git.ts';
+import { type ReactNode, useState } from 'react';
+import { call } from '@/_client/index.ts';
+import { Button, Dialog, Input, tryTo } from '@/_ui/index.ts';
+
+export default function PromptDialog({ promptId, origin, question, isSecret }: GitPrompt): ReactNode {
+  const [typed, setTyped] = useState('');
+  const send = (answer?: string): unknown => tryTo('answer git', call('git_prompt_answer', { promptId, answer }));
+  return (
+    <Dialog
+      title="Git needs an answer"
+      description={`${origin} asks the following. Berth does not keep your answer.`}
+      onClose={() => send()}
+      onSubmit={() => send(typed)}
+      footer={
+        <>
+          <Button onClick={() => send()}>Cancel</Button>
+          <Button type="submit" variant="primary">
+            Continue
+          </Button>
+        </>
+      }
+    >
+      <p className="wrap-anywhere mb-2 whitespace-pre-wrap font-mono text-sm">{question}</p>
+      <Input
+        autoFocus
+        aria-label={question}
+        type={isSecret ? 'password' : 'text'}
+        value={typed}
+        onChange={({ target }) => setTyped(target.value)}
+      />
+    </Dialog>
+  );
+}
