@@ -6,6 +6,9 @@ export type Change = (typeof CHANGES)[number];
 export const OPERATIONS = ['merge', 'rebase', 'cherry-pick', 'revert', 'am'] as const;
 export type Operation = (typeof OPERATIONS)[number];
 
+/** More changed files than this are counted, but not listed. */
+export const MAX_LISTED_FILES = 20_000;
+
 /** A file that differs from the last commit. */
 export interface GitFile {
   path: string;

@@ -19,8 +19,10 @@ function Branch({ projectId }: { projectId: string }): ReactNode {
         tone={operation ? 'warning' : 'neutral'}
         onClick={() => runCommand('git.switchBranch')}
       >
-        <span className="max-w-56 truncate">{describeHead(repository)}</span>
-        {changedFiles > 0 && '*'}
+        <span className="max-w-56 truncate">
+          {describeHead(repository)}
+          {changedFiles > 0 && '*'}
+        </span>
         {operation && ` (${operation})`}
       </StatusItem>
       {behind > 0 && (

@@ -17,6 +17,7 @@ function command(name: keyof typeof Actions, title: string, when = inRepository)
 
 export const commands: Command[] = [
   command('init', 'Initialise repository', ({ projectId }) => readState(projectId)?.state === 'none'),
+  command('refresh', 'Refresh', ({ projectId }) => projectId !== null),
   command('stageAll', 'Stage all changes'),
   command('unstageAll', 'Unstage all changes'),
   command('discardAll', 'Discard all changes…'),

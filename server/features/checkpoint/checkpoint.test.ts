@@ -8,6 +8,7 @@ import {
   readlinkSync,
   rmSync,
   symlinkSync,
+  utimesSync,
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
@@ -109,6 +110,18 @@ test('any state of a folder that is no repository comes back', async () => {
     expect(contentsOf(path)).toEqual(after);
   });
   await fc.assert(property, { seed: 6, numRuns: 10 });
+});
+
+test('an edit that keeps the size and the modification time is noticed', async () => {
+  const { projectId, path } = await berth.openProject();
+  const ids: string[] = [];
+  for (const text of ['a', 'b', 'c']) {
+    writeFiles(path, { file: text });
+    utimesSync(join(path, 'file'), 1, 1);
+    ids.push(await take(projectId));
+  }
+  for (const [at, toCheckpointId] of ids.slice(1).entries())
+    expect((await berth.call('checkpoint_compare', { checkpointId: ids[at], toCheckpointId })).changes).toHaveLength(1);
 });
 
 test('chosen files are restored alone, and two checkpoints can be compared', async () => {

@@ -25,6 +25,7 @@ export type { Checkpoints };
 
 export async function createCheckpoint(core: Core, { projects, editor }: { projects: Projects; editor: Editor }) {
   const checkpoints = new Checkpoints(core, projects, editor);
+  projects.beforeForgetting((projectId) => checkpoints.clear(projectId));
   return {
     service: checkpoints,
     tools: checkpointTools(checkpoints, projects),

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Core } from '../../core/index.ts';
+import type { Checkpoints } from '../checkpoint/index.ts';
 import type { Watcher } from '../watcher/index.ts';
 import { Prompts } from './prompts/prompts.ts';
 import { LiveStatus } from './repository/live-status.ts';
@@ -15,7 +16,10 @@ import { type WorktreeServices, Worktrees } from './worktrees/worktrees.ts';
 
 export type { GitService, Worktrees };
 
-export async function createGit(core: Core, services: WorktreeServices & { watcher: Watcher }) {
+export async function createGit(
+  core: Core,
+  services: WorktreeServices & { watcher: Watcher; checkpoints: Checkpoints },
+) {
   const { projects, checkpoints, spaces, watcher, editor } = services;
   const prompts = new Prompts(core);
   const repositories = new Repositories(core, projects, prompts);

@@ -9,6 +9,10 @@ export function init(projectId: string): Promise<unknown> {
   return tryTo('create the repository', call('git_init', { projectId }));
 }
 
+export function refresh(projectId: string): Promise<unknown> {
+  return call('git_refresh', { projectId });
+}
+
 export function stageAll(projectId: string, paths?: string[]): Promise<unknown> {
   return tryTo('stage', call('git_stage', { projectId, paths }));
 }

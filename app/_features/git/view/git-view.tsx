@@ -1,4 +1,4 @@
-import { describeHead } from '@protocol/git.ts';
+import { describeHead, MAX_LISTED_FILES, type Operation } from '@protocol/git.ts';
 import { ArrowDown, ArrowUp, Check, CloudUpload, GitBranch, RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useCollection, useItem } from '@/_client/index.ts';
@@ -9,6 +9,14 @@ import { ChangesTree } from './changes-tree.tsx';
 import { CommitBox } from './commit-box.tsx';
 import { Stashes, Worktrees } from './sections.tsx';
 import { TaskList } from './task-list.tsx';
+
+const UNDER_WAY: Record<Operation, string> = {
+  merge: 'Merging',
+  rebase: 'Rebasing',
+  'cherry-pick': 'Cherry-picking',
+  revert: 'Reverting',
+  am: 'Applying patches',
+};
 
 function BranchBar({ repository }: { repository: Repository }): ReactNode {
   const { branch, commit, upstream, ahead, behind } = repository;
@@ -57,7 +65,7 @@ function BranchBar({ repository }: { repository: Repository }): ReactNode {
   );
 }
 
-function OperationBanner({ operation, conflicts }: { operation: string; conflicts: number }): ReactNode {
+function OperationBanner({ operation, conflicts }: { operation: Operation; conflicts: number }): ReactNode {
   const actions = (
     <>
       <Button size="sm" onClick={() => runCommand('git.abortOperation')}>
@@ -77,8 +85,7 @@ function OperationBanner({ operation, conflicts }: { operation: string; conflict
   );
   return (
     <Banner tone="warning" className="mb-1 border-t" actions={actions}>
-      A {operation === 'am' ? 'patch series' : operation} is under way.{' '}
-      {conflicts > 0 ? `Resolve ${formatCount(conflicts, 'file')}.` : 'No conflicts are left.'}
+      {UNDER_WAY[operation]}: {conflicts > 0 ? `${formatCount(conflicts, 'file')} to resolve` : 'no conflicts left'}
     </Banner>
   );
 }
@@ -87,7 +94,14 @@ export default function GitView({ projectId, isVisible }: ViewProps): ReactNode 
   const state = useItem('gitStates', projectId, projectId);
   const files = useCollection('gitFiles', projectId);
   if (!state || !files) return <Loading />;
-  if (state.state === 'failed') return <ErrorState title="Git cannot read this project" message={state.error} />;
+  if (state.state === 'failed')
+    return (
+      <ErrorState
+        title="Git cannot read this project"
+        message={state.error}
+        onRetry={() => runCommand('git.refresh')}
+      />
+    );
   if (state.state === 'none') {
     return (
       <EmptyState
@@ -108,7 +122,7 @@ export default function GitView({ projectId, isVisible }: ViewProps): ReactNode 
       <BranchBar repository={state} />
       <CommitBox repository={state} files={files} />
       <TaskList projectId={projectId} />
-      {state.changedFiles > files.length && (
+      {state.changedFiles > MAX_LISTED_FILES && (
         <Banner tone="warning" className="border-t">
           Only {files.length.toLocaleString('en')} of {formatCount(state.changedFiles, 'changed file')} are listed. Is a
           folder missing from .gitignore?

@@ -15,6 +15,7 @@ function entries(): MenuEntry[] {
   const { isTree } = usePreferences.getState();
   return [
     ...GROUPS.flatMap((names): MenuEntry[] => [...names.map((name) => commandEntry(`git.${name}`)), 'separator']),
+    commandEntry('git.refresh'),
     { label: 'Group by folder', checked: isTree, run: () => usePreferences.setState({ isTree: !isTree }) },
   ];
 }

@@ -93,18 +93,13 @@ export class Git {
       signal?.throwIfAborted();
       const child = this.children.spawn('git', args, { cwd, env: environmentOf(this.environment, options) });
       const chunks: Buffer[] = [];
-      const timers: NodeJS.Timeout[] = [];
+      let draining: NodeJS.Timeout | undefined;
       let size = 0;
       let stderr = '';
-      const stop = (): void => {
-        const { pid } = child;
-        if (pid === undefined || child.exitCode !== null || child.signalCode !== null) return;
-        if (process.platform !== 'win32') process.kill(-pid, 'SIGTERM');
-        timers.push(setTimeout(() => void this.children.end(pid), GRACE_MS));
-      };
+      const stop = (): void => void (child.pid !== undefined && this.children.end(child.pid, GRACE_MS));
       const finish = (): void => {
         signal?.removeEventListener('abort', stop);
-        for (const timer of timers) clearTimeout(timer);
+        clearTimeout(draining);
         child.stdout?.destroy();
         child.stderr?.destroy();
         if (signal?.aborted) reject(signal.reason);
@@ -122,7 +117,7 @@ export class Git {
         chunks.push(chunk.subarray(0, maxBytes - size));
         size += chunk.length;
         onOutput?.(chunk.toString());
-        if (size > maxBytes) stop();
+        if (size > maxBytes) child.kill();
       });
       child.stderr?.setEncoding('utf8').on('data', (text: string) => {
         stderr = (stderr + text).slice(-MAX_STDERR_LENGTH);
@@ -135,7 +130,9 @@ export class Git {
         else
           reject(existsSync(cwd) ? gitIsMissing() : new ToolError('NOT_FOUND', `The folder ${cwd} no longer exists.`));
       });
-      if (onOutput) child.once('exit', () => timers.push(setTimeout(finish, DRAIN_MS)));
+      child.once('exit', () => {
+        if (onOutput) draining = setTimeout(finish, DRAIN_MS);
+      });
       child.once('close', finish);
     });
   }

@@ -24,9 +24,18 @@ interface Known {
   maxFileBytes: number;
   /** Listed, but not stored: each is looked at again every time. */
   unstored: RawPath[];
+  /** Stored while an edit could still leave their times and size as git recorded them. Each is read again. */
+  unsettled: RawPath[];
   tree: string;
 }
 
+interface Sorted extends Pick<Known, 'unstored' | 'unsettled'> {
+  stored: RawPath[];
+  skipped: Skipped[];
+}
+
+/** Git keeps times to the second, and guards against that only where a file's modification time is recent. */
+const CLOCK_TICK_MS = 1000;
 const MAX_FILES = 200_000;
 /** From this many files on, one pack is far quicker to write than an object for each. */
 const PACK_FROM = 100;
@@ -69,6 +78,10 @@ export class Store {
     this.known = undefined;
     if (!known) await this.prepare();
     const git = this.git.with({ signal });
+    const unlist = async (paths: RawPath[]): Promise<unknown> =>
+      paths.length > 0 &&
+      git.run(['update-index', '--force-remove', '-z', '--stdin'], { input: nulEnded(paths, 'latin1') });
+    await unlist(known?.unsettled ?? []);
     const [{ listing, excludes }, touched] = await Promise.all([
       this.listFiles(signal),
       git.fields(['diff-files', '--name-only', '-z'], 'latin1'),
@@ -76,22 +89,21 @@ export class Store {
     const isSameSet = known?.listing.equals(listing) && known.maxFileBytes === maxFileBytes;
     const { candidates, dropped } =
       known && isSameSet
-        ? { candidates: [...touched, ...known.unstored], dropped: [] }
+        ? { candidates: [...touched, ...known.unstored, ...known.unsettled], dropped: [] }
         : await this.reconcile(git, listing, touched, known !== undefined && known.maxFileBytes !== maxFileBytes);
-    const { stored, unstored, skipped } = await this.sort(candidates, maxFileBytes);
+    const { stored, unstored, unsettled, skipped } = await this.sort(candidates, maxFileBytes);
     const wasUnstored = new Set(isSameSet ? known?.unstored : []);
     const removed = [...dropped, ...unstored.filter((path) => !wasUnstored.has(path))];
-    if (removed.length > 0)
-      await git.run(['update-index', '--force-remove', '-z', '--stdin'], { input: nulEnded(removed, 'latin1') });
+    await unlist(removed);
     if (stored.length > 0) {
       await git.run(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], {
         input: nulEnded(stored, 'latin1'),
         config: stored.length >= PACK_FROM ? { 'core.bigFileThreshold': '1' } : {},
       });
     }
-    const isUnchanged = removed.length + stored.length === 0;
+    const isUnchanged = removed.length + stored.length === 0 && known?.unsettled.length === 0;
     const tree = known && isUnchanged ? known.tree : await git.text(['write-tree', '--missing-ok']);
-    this.known = { listing, maxFileBytes, unstored, tree };
+    this.known = { listing, maxFileBytes, unstored, unsettled, tree };
     return { tree, skipped, excludes };
   }
 
@@ -106,11 +118,11 @@ export class Store {
     const refs = join(this.folder, 'refs', 'kept');
     await rm(refs, { recursive: true, force: true });
     await mkdir(refs, { recursive: true });
-    for (const tree of new Set(trees)) await writeFile(join(refs, tree), `${tree}\n`);
+    for (const tree of new Set([...trees, ...(this.known ? [this.known.tree] : [])]))
+      await writeFile(join(refs, tree), `${tree}\n`);
     const git = this.git.with({ cwd: this.folder, config: { 'pack.threads': '1', 'pack.windowMemory': '32m' } });
     await git.run(['repack', '-a', '-d', '-q', '--no-write-bitmap-index']);
     await git.run(['prune', '--expire=now']);
-    this.known = undefined;
   }
 
   /** Bytes on disk, and how many files hold them. */
@@ -168,13 +180,11 @@ export class Store {
     return this.ownData !== undefined && isUnder(path, this.ownData);
   }
 
-  private async sort(
-    candidates: RawPath[],
-    maxFileBytes: number,
-  ): Promise<{ stored: RawPath[]; unstored: RawPath[]; skipped: Skipped[] }> {
+  private async sort(candidates: RawPath[], maxFileBytes: number): Promise<Sorted> {
     const disk = new Disk(this.root);
     const stored: RawPath[] = [];
     const unstored: RawPath[] = [];
+    const unsettled: RawPath[] = [];
     const skipped = new Map<RawPath, Skipped['reason']>();
     await inTurns(candidates, (listed) => {
       const path = listed.replace(/\/$/, '');
@@ -184,12 +194,18 @@ export class Store {
       else if (stats?.isFile() && !isReadable(disk.absolute(path))) skipped.set(path, 'unreadable');
       else if (stats?.isFile() || stats?.isSymbolicLink()) {
         stored.push(path);
+        if (Date.now() - stats.ctimeMs < CLOCK_TICK_MS && stats.ctimeMs - stats.mtimeMs > 1) unsettled.push(path);
         this.growth += stats.size;
         return;
       } else if (disk.isRepository(obstacle ?? path)) skipped.set(obstacle ?? path, 'repository');
       unstored.push(path);
     });
-    return { stored, unstored, skipped: [...skipped].map(([path, reason]) => ({ path: fromRaw(path), reason })) };
+    return {
+      stored,
+      unstored,
+      unsettled,
+      skipped: [...skipped].map(([path, reason]) => ({ path: fromRaw(path), reason })),
+    };
   }
 }
 

@@ -1,7 +1,7 @@
 import { ToolError } from '../../../protocol/result.ts';
 import type { FileChange, Patch } from '../../../protocol/versions.ts';
 import { literal, readPatch } from '../../checkpoint/index.ts';
-import type { Repository } from '../repository/repositories.ts';
+import { isOwnData, type Repository } from '../repository/repositories.ts';
 import { commitOf } from '../repository/revisions.ts';
 
 export interface ChangesQuery {
@@ -11,16 +11,26 @@ export interface ChangesQuery {
   paths?: string[] | undefined;
 }
 
+export function readProjectPatch(
+  repository: Repository,
+  range: string[],
+  paths: string[] | undefined,
+  mayRead: (path: string) => boolean,
+): Promise<Patch> {
+  return readPatch(repository.git, range, paths, (path) => !isOwnData(repository, path) && mayRead(path));
+}
+
 /** A diff of the files on disk names the untracked ones too. */
 export async function readChanges(
-  { git }: Repository,
+  repository: Repository,
   { staged = false, from, to, paths }: ChangesQuery,
   mayRead: (path: string) => boolean,
 ): Promise<Patch> {
+  const { git } = repository;
   if (to !== undefined && (staged || from === undefined))
     throw new ToolError('VALIDATION_ERROR', '`to` needs `from`, and does not go with `staged`.');
   const commits = await Promise.all([from, to].flatMap((name) => (name === undefined ? [] : [commitOf(git, name)])));
-  const patch = await readPatch(git, [...(staged ? ['--cached'] : []), ...commits], paths, mayRead);
+  const patch = await readProjectPatch(repository, [...(staged ? ['--cached'] : []), ...commits], paths, mayRead);
   if (staged || to !== undefined) return patch;
   const untracked = await git.fields([
     'ls-files',
@@ -30,5 +40,13 @@ export async function readChanges(
     '--',
     ...(paths ?? []).map(literal),
   ]);
-  return { ...patch, files: [...patch.files, ...untracked.map((path): FileChange => ({ path, change: 'untracked' }))] };
+  return {
+    ...patch,
+    files: [
+      ...patch.files,
+      ...untracked
+        .filter((path) => !isOwnData(repository, path))
+        .map((path): FileChange => ({ path, change: 'untracked' })),
+    ],
+  };
 }

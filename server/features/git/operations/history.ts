@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Patch } from '../../../protocol/versions.ts';
-import { failureOfGit, literal, readPatch } from '../../checkpoint/index.ts';
+import { failureOfGit, literal } from '../../checkpoint/index.ts';
 import type { Repository } from '../repository/repositories.ts';
 import { commitOf, emptyTree, findCommit, recordsOf } from '../repository/revisions.ts';
+import { readProjectPatch } from './changes.ts';
 
 export const Commit = z.object({
   commit: z.string(),
@@ -84,7 +85,7 @@ export async function show(
 ): Promise<Commit & Patch> {
   const commit = await readCommit(repository, ref);
   const parent = commit.parents[0] ?? (await emptyTree(repository.git));
-  return { ...commit, ...(await readPatch(repository.git, [parent, commit.commit], paths, mayRead)) };
+  return { ...commit, ...(await readProjectPatch(repository, [parent, commit.commit], paths, mayRead)) };
 }
 
 /** Reads `git blame --incremental`, which describes each commit only the first time and holds none of the file's text. */

@@ -32,11 +32,15 @@ async function refOf(repository: Repository, name: string): Promise<Stash> {
   return stash;
 }
 
-export async function createStash({ git, loud, prefix }: OpenRepository, message: string | undefined): Promise<string> {
+export async function createStash(
+  { git, loud, prefix, ownData }: OpenRepository,
+  message: string | undefined,
+): Promise<string> {
   await commitOf(git, 'HEAD');
   const before = await findCommit(git, 'refs/stash');
+  const scope = ownData ? ['--', '.', `:(exclude,literal)${ownData}`] : prefix ? ['--', '.'] : [];
   const named = message ? [`--message=${message}`] : [];
-  await loud.run(['stash', 'push', '--quiet', '--include-untracked', ...named, ...(prefix ? ['--', '.'] : [])]);
+  await loud.run(['stash', 'push', '--quiet', '--include-untracked', ...named, ...scope]);
   const commit = await findCommit(git, 'refs/stash');
   if (commit === undefined || commit === before) throw new ToolError('NOT_FOUND', 'There are no changes to stash.');
   return commit;

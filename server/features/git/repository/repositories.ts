@@ -1,9 +1,10 @@
 import { Mutex } from 'async-mutex';
 import { type Core, Emitter, redactText, type ToolContext } from '../../../core/index.ts';
 import { isDelegate } from '../../../protocol/caller.ts';
+import { isUnder } from '../../../protocol/paths.ts';
 import { ToolError, type ToolProgress } from '../../../protocol/result.ts';
 import { fieldsOf, Git, LOOK_ONLY, type Location, locate } from '../../checkpoint/index.ts';
-import type { Projects } from '../../project/index.ts';
+import { type Projects, pathWithin } from '../../project/index.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 
 /** Who an operation runs for. */
@@ -15,6 +16,8 @@ export interface Repository extends Location {
   path: string;
   /** Git for reading: it runs no program that the repository's own config names. */
   git: Git;
+  /** Berth's data folder, where it lies inside the project. No tool lists, shows or changes it. */
+  ownData: string | undefined;
 }
 
 /** Git with the user's hooks, filters, signing and credentials. */
@@ -25,6 +28,10 @@ export interface Tooling {
 }
 
 export type OpenRepository = Repository & Tooling;
+
+export function isOwnData({ ownData }: Pick<Repository, 'ownData'>, path: string): boolean {
+  return ownData !== undefined && isUnder(path, ownData);
+}
 
 const PROGRESS_LINE = /([A-Z][a-z]+(?: [a-z]+)+): +\d+% \((\d+)\/(\d+)\)[^\r\n]*[\r\n]?/g;
 
@@ -68,7 +75,9 @@ export class Repositories {
   async findAt(path: string, signal?: AbortSignal): Promise<Omit<Repository, 'projectId'> | undefined> {
     const git = new Git(this.core.children, { ...LOOK_ONLY, cwd: path, signal });
     const [location, config] = await Promise.all([locate(git), withoutOwnFilters(git)]);
-    return location && { ...location, path, git: git.with({ config }) };
+    return (
+      location && { ...location, path, ownData: pathWithin(path, this.core.paths.home), git: git.with({ config }) }
+    );
   }
 
   async read(projectId: string, signal?: AbortSignal): Promise<Repository> {

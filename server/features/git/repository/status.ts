@@ -4,14 +4,11 @@ import { join } from 'node:path';
 import { type Change, describeHead, type GitFile, type Head, markOf, type Operation } from '../../../protocol/git.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { changeOf, nearestIn } from '../../checkpoint/index.ts';
-import type { Repository } from './repositories.ts';
+import { isOwnData, type Repository } from './repositories.ts';
 
 export interface Status extends Head {
   files: GitFile[];
 }
-
-/** More changed files than this are counted, but not listed. */
-export const MAX_LISTED_FILES = 20_000;
 
 const CONFLICTS: Record<string, string> = {
   UU: 'both modified',
@@ -77,7 +74,8 @@ export function operationIn(gitFolder: string): Operation | null {
 }
 
 /** Changes inside a submodule are left out: finding them would run the programs that its own config names. */
-export async function readStatus({ git, prefix, gitFolder }: Omit<Repository, 'projectId'>): Promise<Status> {
+export async function readStatus(repository: Omit<Repository, 'projectId'>): Promise<Status> {
+  const { git, prefix, gitFolder } = repository;
   const lines = await git.fields([
     'status',
     '--porcelain=v2',
@@ -91,7 +89,13 @@ export async function readStatus({ git, prefix, gitFolder }: Omit<Repository, 'p
   ]);
   const operation = operationIn(gitFolder);
   const prepared = operation ? await readFile(join(gitFolder, 'MERGE_MSG'), 'utf8').catch(() => '') : '';
-  return { ...parseStatus(lines, prefix), operation, preparedMessage: prepared.replace(/^#.*\n?/gm, '').trim() };
+  const status = parseStatus(lines, prefix);
+  return {
+    ...status,
+    files: status.files.filter(({ path }) => !isOwnData(repository, path)),
+    operation,
+    preparedMessage: prepared.replace(/^#.*\n?/gm, '').trim(),
+  };
 }
 
 /** The changed files at or under these paths. Each path must have some, so that a typing slip does not pass for success. */
@@ -103,6 +107,12 @@ export function filesUnder(files: readonly GitFile[], paths: readonly string[] =
     for (let above = match; above; above = nearestIn(unused, above)) unused.delete(above);
     return match !== undefined;
   });
+  const unreadable = chosen.find(({ path }) => path.includes('\ufffd'));
+  if (unreadable)
+    throw new ToolError(
+      'VALIDATION_ERROR',
+      `The name ${unreadable.path} is not valid UTF-8. Rename the file, or use git in a terminal.`,
+    );
   const [missing] = unused;
   if (missing !== undefined)
     throw new ToolError('NOT_FOUND', `Git sees no change in ${missing}. It may be ignored, or misspelt.`);

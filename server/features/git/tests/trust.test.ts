@@ -86,6 +86,20 @@ test('a secret file reaches a delegate through no diff, commit, stash or blame',
   expect(await agent.attempt('git_push', { force: true })).toMatchObject({ error: { code: 'PERMISSION_DENIED' } });
 });
 
+test("Berth's data folder inside a project is neither listed, stashed, discarded nor restored", async () => {
+  const repository = TestRepository.create({ 'a.txt': '1' });
+  const inner = await startBerth({ home: join(repository.path, 'data') });
+  const { projectId } = await inner.call('project_open', { path: repository.path });
+  const { checkpointId } = await inner.call('checkpoint_create', { projectId });
+  repository.write({ 'a.txt': '2', 'data/kept': '' });
+  expect((await inner.call('git_status', { projectId })).files).toMatchObject([{ path: 'a.txt' }]);
+  await inner.call('git_stash', { projectId });
+  await inner.call('git_stash_apply', { projectId });
+  await inner.call('git_discard', { projectId, paths: ['.'] });
+  expect((await inner.call('checkpoint_restore', { checkpointId })).changes).toEqual([]);
+  expect(existsSync(join(repository.path, 'data/kept'))).toBe(true);
+});
+
 test("a delegate's commit is put to the user with its message and diff", async () => {
   const { repository, projectId } = await openRepository(berth, { 'a.txt': '1\n' });
   repository.write({ 'a.txt': '2\n' });

@@ -1,14 +1,14 @@
 import * as z from 'zod';
 import { defineTool } from '../../../core/index.ts';
-import { CHANGES, OPERATIONS } from '../../../protocol/git.ts';
-import { ProjectPath } from '../../../protocol/schemas.ts';
+import { CHANGES, MAX_LISTED_FILES, OPERATIONS } from '../../../protocol/git.ts';
+import { Nothing, ProjectPath } from '../../../protocol/schemas.ts';
 import { FileChange, Patch, Sides } from '../../../protocol/versions.ts';
 import { listChanges, renderPatch, sidesOf } from '../../checkpoint/index.ts';
 import { readChanges } from '../operations/changes.ts';
 import { Blame, blame, Commit, readLog, show } from '../operations/history.ts';
 import { readVersion, versionOf } from '../operations/sides.ts';
 import { commitOf, emptyTree } from '../repository/revisions.ts';
-import { describeFile, MAX_LISTED_FILES, readStatus, summarise } from '../repository/status.ts';
+import { describeFile, readStatus, summarise } from '../repository/status.ts';
 import { InProject, LONG_MS, type Parts, Paths, pathIn, pathsIn, Ref } from './shared.ts';
 
 const MAX_FILES_FOR_MODEL = 200;
@@ -53,6 +53,16 @@ export const readingTools = (parts: Parts, { repositories } = parts) => ({
       [summarise(status, status.changedFiles), ...status.files.slice(0, MAX_FILES_FOR_MODEL).map(describeFile)].join(
         '\n',
       ),
+  }),
+  git_refresh: defineTool({
+    description: 'Bring the Git view up to date, after a change that no file event told of.',
+    capabilities: ['owner'],
+    input: InProject,
+    output: Nothing,
+    run: ({ projectId }) => {
+      repositories.changed.emit(projectId);
+      return {};
+    },
   }),
   git_diff: defineTool({
     description: 'Show unstaged changes, staged ones, or all since a commit, as a unified diff.',

@@ -1,9 +1,8 @@
-import { homedir } from 'node:os';
-import { resolve } from 'node:path';
 import * as z from 'zod';
 import { defineTool } from '../../../core/index.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { Name, Nothing } from '../../../protocol/schemas.ts';
+import { absolutePath } from '../../project/index.ts';
 import type { Spaces } from '../../spaces/index.ts';
 import { clone } from '../operations/remotes.ts';
 import { InProject, type Parts } from './shared.ts';
@@ -35,7 +34,7 @@ export const setupTools = ({ repositories, projects }: Parts, spaces: Spaces) =>
     }),
     output: z.object({ projectId: z.string(), spaceId: z.string() }),
     run: async ({ url, path }, context) => {
-      const folder = resolve(path.replace(/^~(?=$|\/)/, homedir()));
+      const folder = absolutePath(path);
       await clone(repositories, url, folder, context);
       const { projectId, name } = await projects.open(folder);
       return { projectId, spaceId: (await spaces.forProject(projectId, name)).spaceId };

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
@@ -29,7 +30,7 @@ export async function findLosses(
   unsaved: string[],
 ): Promise<Losses> {
   const { git, root, gitFolder } = tree;
-  const [{ files }, ignored, commits, submodules] = await Promise.all([
+  const [{ files }, ignored, commits, submodules, entries] = await Promise.all([
     readStatus(tree),
     changedIgnored(git, root, copied),
     git.fields([
@@ -45,9 +46,15 @@ export async function findLosses(
       '--',
     ]),
     readdir(join(gitFolder, 'modules')).catch(() => []),
+    git.fields(['ls-files', '-v', '-z']),
   ]);
+  // The status is blind to files marked assume-unchanged or skip-worktree.
+  const unwatched = entries
+    .filter((entry) => /^[a-zS] /.test(entry))
+    .map((entry) => entry.slice(2))
+    .filter((path) => existsSync(join(root, path)));
   const lists = {
-    uncommitted: [...new Set([...files.map(({ path }) => path), ...unsaved])],
+    uncommitted: [...new Set([...files.map(({ path }) => path), ...unwatched, ...unsaved])],
     ignored,
     commits,
     submodules,

@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
-import { copyFile, mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { Mutex } from 'async-mutex';
 import * as z from 'zod';
 import type { Core, Setting } from '../../../core/index.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Patch } from '../../../protocol/versions.ts';
-import { type Checkpoints, nulEnded, readPatch } from '../../checkpoint/index.ts';
 import type { Editor } from '../../editor/index.ts';
 import type { Processes } from '../../process/index.ts';
 import { type Project, type Projects, pathWithin } from '../../project/index.ts';
@@ -19,6 +18,7 @@ import { checkBranchName, commitOf, findCommit } from '../repository/revisions.t
 import { readStatus } from '../repository/status.ts';
 import { copyIgnored } from './ignored-files.ts';
 import { describeLosses, findLosses, type Losses, NO_LOSSES } from './losses.ts';
+import { patchSince } from './patch.ts';
 import { choosePort } from './ports.ts';
 
 export const Worktree = z.object({
@@ -42,7 +42,6 @@ export interface WorktreeServices {
   editor: Editor;
   spaces: Spaces;
   processes: Processes;
-  checkpoints: Checkpoints;
 }
 
 export interface WorktreeRequest {
@@ -70,7 +69,9 @@ export class Worktrees {
       default: ['.env', '.env.*'],
     });
     services.processes.addEnvironment(async (projectId): Promise<Record<string, string>> => {
-      const row = await core.db.worktree.findUnique({ where: { projectId } });
+      const row = (await core.db.worktree.findMany()).find(({ root }) =>
+        this.projectsIn(root).some((each) => each.projectId === projectId),
+      );
       return row ? { PORT: String(row.port) } : {};
     });
   }
@@ -121,7 +122,7 @@ export class Worktrees {
         await mkdir(join(root, prefix), { recursive: true });
         const { projectId, path } = await projects.open(join(root, prefix));
         const { worktree } = this.core.db;
-        await worktree.deleteMany({ where: { projectId } });
+        await worktree.deleteMany({ where: { OR: [{ projectId }, { root }] } });
         const port = await choosePort((await worktree.findMany()).map((row) => row.port));
         await worktree.create({
           data: {
@@ -135,7 +136,7 @@ export class Worktrees {
             createdAt: new Date(),
           },
         });
-        const { spaceId } = await spaces.forProject(projectId, `${projects.get(parentProjectId).name} · ${branch}`);
+        const { spaceId } = await spaces.forProject(projectId, `${branch} · ${projects.get(parentProjectId).name}`);
         return { projectId, spaceId, path, port, copied: Object.keys(copied) };
       }),
     );
@@ -155,19 +156,7 @@ export class Worktrees {
     ]);
     if (!tree) throw new ToolError('NOT_FOUND', `${path} is no longer a worktree.`);
     const base = await parent.git.text(['merge-base', 'HEAD', commit]);
-    const scratch = await mkdtemp(join(this.core.paths.folder('git'), 'index-'));
-    try {
-      const git = tree.git.with({ env: { GIT_INDEX_FILE: join(scratch, 'index') } });
-      await copyFile(join(tree.gitFolder, 'index'), join(scratch, 'index'));
-      await git.run(['update-index', '-q', '--unmerged', '--ignore-submodules', '--refresh']);
-      const untracked = (await git.fields(['ls-files', '-z', '--others', '--exclude-standard'])).filter(
-        (each) => !each.endsWith('/'),
-      );
-      await git.run(['update-index', '--add', '--replace', '-z', '--stdin'], { input: nulEnded(untracked) });
-      return await readPatch(git, [base], undefined, mayRead);
-    } finally {
-      await rm(scratch, { recursive: true, force: true });
-    }
+    return patchSince(tree, base, this.core.paths.folder('git'), mayRead);
   }
 
   /** Merges a worktree into the project's branch. Its uncommitted work is first committed with `message`. */
@@ -235,9 +224,8 @@ export class Worktrees {
   }
 
   private async forget(projectId: string): Promise<void> {
-    const { checkpoints, spaces, projects } = this.services;
+    const { spaces, projects } = this.services;
     for (const space of spaces.list()) if (space.projectId === projectId) await spaces.close(space.spaceId);
-    await checkpoints.clear(projectId);
     await projects.forget(projectId);
   }
 
