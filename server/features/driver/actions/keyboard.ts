@@ -24,9 +24,9 @@ export async function focus(visit: Visit, target: Target, selection: 'all' | 'en
   return facts;
 }
 
-/** A page that listens for keys gets them. Editors that close brackets or indent would garble keyed text. */
+/** A page that listens for keys gets them. An editor would garble keyed text: it closes brackets, and moves the caret. */
 function split(text: string, { kind, hearsKeys }: Facts): { inserted: string; keyed: string } {
-  if (!hearsKeys) return { inserted: text, keyed: '' };
+  if (!hearsKeys || kind === 'editor') return { inserted: text, keyed: '' };
   if (kind === 'line' && text.length <= MAX_KEYED && /^[ -~]*$/.test(text)) return { inserted: '', keyed: text };
   return /[a-z\d]$/i.test(text)
     ? { inserted: text.slice(0, -1), keyed: text.slice(-1) }

@@ -15,6 +15,8 @@ class Excerpt {
     private readonly rows: readonly Row[],
     private readonly scrub: Scrub,
     maxBytes: number,
+    /** Whether a row is worth showing only because a picked one is nested in it. */
+    private readonly isContext: (row: Row) => boolean = () => true,
   ) {
     this.parents = parentsOf(rows);
     this.left = maxBytes - CLOSING_BYTES;
@@ -23,7 +25,9 @@ class Excerpt {
   /** Picks a row and those that it is nested in. Returns false when they do not fit. */
   pick(index: number): boolean {
     const chain: number[] = [];
-    for (let each = index; each >= 0 && !this.picked.has(each); each = this.parents[each] ?? -1) chain.unshift(each);
+    for (let each = index; each >= 0 && !this.picked.has(each); each = this.parents[each] ?? -1) {
+      if (each === index || this.isContext(this.rows[each] as Row)) chain.unshift(each);
+    }
     let cost = 0;
     for (const each of chain) {
       const follows = each === 0 || this.picked.has(each - 1) || chain.includes(each - 1);
@@ -101,7 +105,7 @@ export function matchesOf(rows: readonly Row[], wanted: string, scrub: Scrub): n
 export function found(rows: readonly Row[], wanted: string, from: number, scrub: Scrub, maxBytes: number): string[] {
   const matches = matchesOf(rows, wanted, scrub).filter((index) => index >= from);
   if (matches.length === 0) return [`Nothing matches in ${rows.length} lines.`];
-  const excerpt = new Excerpt(rows, scrub, maxBytes);
+  const excerpt = new Excerpt(rows, scrub, maxBytes, ({ line }) => line.text.includes(' '));
   const firstLeftOut = matches.find((index) => !excerpt.pick(index));
   if (firstLeftOut === undefined) {
     matches.every((index) => excerpt.pickRun(index, Math.min(endOf(rows, index), index + 1 + ROWS_UNDER_A_MATCH)));

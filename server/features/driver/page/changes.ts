@@ -12,6 +12,7 @@ export const changes = {
 const restyledAt = new WeakMap<Node, number>();
 const withHandlers = new WeakSet<EventTarget>();
 const watchedRoots = new WeakSet<Node>();
+const roots = new Set<WeakRef<Document | ShadowRoot>>();
 const waiters = new Set<() => void>();
 let scrolledAt = Number.NEGATIVE_INFINITY;
 
@@ -38,7 +39,14 @@ const observer = new MutationObserver(record);
 export function watchRoot(root: Document | ShadowRoot): void {
   if (watchedRoots.has(root)) return;
   watchedRoots.add(root);
+  roots.add(new WeakRef(root));
   observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+}
+
+/** Of the document, and of every shadow root that has been read. */
+export function allAnimations(): Animation[] {
+  for (const root of roots) if (!root.deref()) roots.delete(root);
+  return [...roots].flatMap((root) => root.deref()?.getAnimations() ?? []);
 }
 
 /** Brings the record up to date. Returns whether the page listens for keys. */

@@ -13,6 +13,8 @@ const PATIENCE_MS = 2500;
 /** An element that is still moving after this long never stops, and is clicked where it is. */
 const MAX_MOVING_MS = 1000;
 const RECENT_MS = 60;
+/** A taller parent is more than the drawn form of the hidden input in it. */
+const MAX_WRAPPER_HEIGHT = 80;
 /** Where in a box to try, as fractions: the middle first. */
 const SPOTS = [
   [0.5, 0.5],
@@ -82,8 +84,14 @@ function openPoint(element: Element): Point | undefined {
 /** The element, then what a user clicks in its place: a styled checkbox is usually hidden behind its label. */
 function surfacesOf(element: Element): Element[] {
   const surfaces = [element, ...((element as HTMLInputElement).labels ?? [])];
-  const wrapper = element.matches('input[role=combobox]') ? parentOf(element)?.parentElement : undefined;
-  if (wrapper && wrapper.clientHeight < 80) surfaces.push(wrapper);
+  const parent = parentOf(element);
+  const wrapper = element.matches('input[role=combobox]') ? parent?.parentElement : parent;
+  const isStyledOver =
+    element.matches('input:is([role=combobox],[type=checkbox],[type=radio])') &&
+    getComputedStyle(element).opacity === '0';
+  const isTiny = element.localName === 'input' && element.clientWidth * element.clientHeight <= 4;
+  const isOnlyControl = wrapper?.querySelectorAll('input,button,a').length === 1;
+  if ((isStyledOver || isTiny) && isOnlyControl && wrapper.clientHeight < MAX_WRAPPER_HEIGHT) surfaces.push(wrapper);
   return surfaces.filter((each) => isShown(each) || getComputedStyle(each).display === 'contents');
 }
 

@@ -1,4 +1,5 @@
 import type { Settled } from '../api.ts';
+import { allAnimations } from '../changes.ts';
 import { SIGNAL, signal } from '../shim/signals.ts';
 import { liftGuard } from './guard.ts';
 
@@ -29,7 +30,7 @@ export function nextFrame(): Promise<void> {
 export function watch(): void {
   liftGuard();
   downloads = false;
-  earlier = new WeakSet(document.getAnimations());
+  earlier = new WeakSet(allAnimations());
   signal(SIGNAL.watch);
 }
 
@@ -38,8 +39,10 @@ function isWorthWaiting(animation: Animation): boolean {
   if (!effect?.target || effect.pseudoElement || animation.playState !== 'running' || earlier.has(animation))
     return false;
   const leftMs = Number(effect.getComputedTiming().endTime) - Number(animation.currentTime);
-  // Ripples and check marks hold nothing to read.
-  if (!(leftMs <= MAX_TRANSITION_MS) || !effect.target.textContent?.trim()) return false;
+  // Ripples, check marks and floating labels change nothing that is read.
+  const { target } = effect;
+  const hasContent = target.textContent?.trim() || target.querySelector('slot');
+  if (!(leftMs <= MAX_TRANSITION_MS) || !hasContent || target.closest('label,legend,button')) return false;
   return effect
     .getKeyframes()
     .some((frame) => Object.keys(frame).some((key) => TELLING.test(key) && !/color/i.test(key)));
@@ -64,7 +67,7 @@ export async function settle(boundMs: number, frames: number): Promise<Settled> 
   const missed = liftGuard();
   for (let frame = 0; frame < frames; frame++) await nextFrame();
   const pending = await startedWork(boundMs);
-  const transitions = document.getAnimations().filter(isWorthWaiting);
+  const transitions = allAnimations().filter(isWorthWaiting);
   if (transitions.length > 0) {
     const late = new Promise((resolve) => setTimeout(resolve, MAX_TRANSITION_MS + MAX_FRAME_MS));
     await Promise.race([Promise.allSettled(transitions.map(({ finished }) => finished)), late]);

@@ -58,9 +58,10 @@ function foldCells(row: Item): Item[] {
 
 /** An icon with no name is best known by its classes. */
 function iconHint(element: Element): string {
-  const icon = element.querySelector('svg,i,img,[class*=icon]') ?? element;
-  const hint = icon.getAttribute('data-testid') ?? icon.getAttribute('data-icon') ?? icon.getAttribute('class');
-  return hint ? `class=${JSON.stringify(shorten(squeeze(hint), 50))}` : '';
+  const parts = [...element.querySelectorAll('svg,i,img,[class*=icon]'), element];
+  const valuesOf = (name: string): (string | null)[] => parts.map((part) => part.getAttribute(name));
+  const hint = ['data-testid', 'data-icon', 'class', 'id'].flatMap(valuesOf).find(Boolean);
+  return hint ? `hint=${JSON.stringify(shorten(squeeze(hint), 50))}` : '';
 }
 
 function nameFromContent(item: Item): void {
@@ -68,6 +69,8 @@ function nameFromContent(item: Item): void {
   // A tree item's name leaves out the items nested in it.
   const content = textOf(item.role === 'treeitem' ? children.filter((child) => !hasControl(child)) : children);
   const isFolded = item.name ? item.name.includes(content) : tidyName(content).length >= content.length;
+  // Only the full algorithm knows the spacing around a link in a heading.
+  if (item.role === 'heading' && children.length > 1) item.name ||= computedName(element);
   item.name ||= tidyName(content) || computedName(element) || tidyName(element.getAttribute('title') ?? '');
   if (isFolded) item.children = children.filter((child) => (item.role === 'heading' ? child.id : hasControl(child)));
 }

@@ -20,7 +20,7 @@ export function noteInput(): void {
 function timerJob(delayMs: number, round: number): Job | undefined {
   if (round > MAX_ROUNDS || delayMs > MAX_MENTIONED_MS) return undefined;
   if (isWithinHorizon(delayMs)) return begin('a timer');
-  return round === 1 && hasHadInput ? begin(`a timer of ${delayMs} ms`, false) : undefined;
+  return round === 1 && hasHadInput ? begin('a timer', false) : undefined;
 }
 
 function frameJob(): Job | undefined {
