@@ -5,8 +5,9 @@ import type { Touch } from '../../protocol/driver.ts';
 import { ToolError } from '../../protocol/result.ts';
 import { type Browser, type NewTab, type PausedRequest, type TabEvent, toUrl } from '../browser/index.ts';
 import { goTo } from './actions/navigation.ts';
-import { obstacleOf } from './observation/news.ts';
+import { checkIsReady } from './observation/news.ts';
 import { observeChanges, readerView } from './observation/observe.ts';
+import { RefCounter } from './tab/ref-counter.ts';
 import { TabState } from './tab/tab-state.ts';
 import { type Surroundings, Visit } from './tab/visit.ts';
 import { outOfBounds } from './trust/access.ts';
@@ -35,7 +36,8 @@ export class Driver implements Surroundings {
     readonly sites: Sites,
   ) {
     this.claims = new Claims(core, browser);
-    browser.attached.on((session) => this.stateOf(session.page.tabId).follow(session));
+    const refs = new RefCounter(core.paths.home);
+    browser.attached.on((session) => this.stateOf(session.page.tabId).follow(session, refs));
     browser.events.on((event) => this.hear(event));
     browser.requests.guard((request) => this.lets(request));
     core.permissions.delegateLeft.on((delegateId) => {
@@ -133,7 +135,7 @@ export class Driver implements Surroundings {
     const weight = isDelegate(context.caller) ? 1 : 0;
     state.actions += weight;
     const work = async (visit: Visit): Promise<Result> => {
-      if (!passesDialog) checkNoObstacle(visit);
+      if (!passesDialog) await checkIsReady(visit);
       visit.beginStep();
       return finish(visit, await visit.untilDialog(step(visit)));
     };
@@ -204,9 +206,4 @@ export class Driver implements Surroundings {
     if (isBlocked) state.blockedUrl = url;
     return !isBlocked;
   }
-}
-
-export function checkNoObstacle(visit: Visit): void {
-  const obstacle = obstacleOf(visit);
-  if (obstacle) throw new ToolError('CONFLICT', obstacle);
 }

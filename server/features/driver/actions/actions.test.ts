@@ -100,7 +100,7 @@ test('uploads to a field, and through a button that asks for a file', async () =
 test('reports a dialog, and answers it', async () => {
   const tab = await show(`<button onclick="say(prompt('Who?'))">Ask</button>`);
   expect(await tab.click('Ask')).toContain('dialog: prompt "Who?" is open');
-  expect(await tab.fail('click', { ref: tab.ref('Ask') })).toMatch(/^CONFLICT: dialog/);
+  expect(await tab.fail('click', { ref: tab.ref('Ask') })).toMatch(/^CONFLICT: .*browser_dialog/s);
   expect(await tab.do('dialog', { accept: true, text: 'Ada' })).toBe('Ada');
 });
 
@@ -113,6 +113,24 @@ test('names what covers a target, and waits for one that is about to be free', a
   );
   await tab.do('evaluate', { expression: 'void setTimeout(() => banner.remove(), 100)' });
   expect(await tab.click('Under')).toContain('hit');
+});
+
+test('waits until a moving target is still, but not for one that never is', async () => {
+  const tab = await show(`<style>@keyframes slide { to { translate: 200px } }</style>
+    <p><button id=b onclick="say(this.getAnimations().length)">Slides</button><p><button style="animation:slide 60s infinite" onclick="say('hit')">Drifts</button>`);
+  await tab.do('evaluate', { expression: 'b.style.animation = "slide .5s"' });
+  expect(await tab.click('Slides')).toBe('0');
+  expect(await tab.click('Drifts')).toBe('0 hit');
+});
+
+test('a server that never answers, or is not there, leaves the tab usable', async () => {
+  const tab = await show('<p>Here</p>');
+  const stuck = await berth.attempt('browser_navigate', { tabId: tab.tabId, url: site.at(() => {}) }, { timeoutMs: 500 });
+  expect(stuck).toMatchObject({ error: { code: 'TIMEOUT' } });
+  expect(await tab.do('observe')).toContain('Here');
+  const url = site.at((response) => response.destroy());
+  expect(await tab.fail('navigate', { url })).toMatch(/^TOOL_FAILED: .*Is its server running/);
+  expect(await tab.do('navigate', { url: 'back' })).toContain('Here');
 });
 
 test('a click never lands on an element that slips under the pointer', async () => {

@@ -35,7 +35,11 @@ async function arrive(visit: Visit): Promise<void> {
 export async function goTo(visit: Visit, url: string): Promise<void> {
   await checkDestination(visit, url);
   visit.viewer.seen = undefined;
-  const failure = await visit.around.browser.navigate(visit.page, url);
+  // A server that never answers must not leave the tab stuck for the next call.
+  const { signal } = visit.context;
+  const stop = (): void => void visit.page.cdp.send('Page.stopLoading').catch(() => {});
+  signal.addEventListener('abort', stop);
+  const failure = await visit.around.browser.navigate(visit.page, url).finally(() => signal.removeEventListener('abort', stop));
   if (failure && failure.kind !== 'blocked') {
     if (/UNSAFE_REDIRECT/.test(failure.detail)) {
       throw new ToolError('PERMISSION_DENIED', 'The address redirects to a local file or a page of the browser.');

@@ -1,6 +1,8 @@
 import { endOf, parentsOf, print, type Row, type Scrub, sizeOf, wordsOf } from './rows.ts';
 
 const GAP_BYTES = 44;
+/** A row is shown with at most this many of those that it is nested in. */
+const MAX_CONTEXT = 12;
 const CLOSING_BYTES = 160;
 /** A match brings along this many of the rows nested in it, such as a table row's buttons. */
 const ROWS_UNDER_A_MATCH = 6;
@@ -26,8 +28,13 @@ class Excerpt {
   pick(index: number): boolean {
     const chain: number[] = [];
     for (let each = index; each >= 0 && !this.picked.has(each); each = this.parents[each] ?? -1) {
-      if (each === index || this.isContext(this.rows[each] as Row)) chain.unshift(each);
+      if (each === index || chain.length <= MAX_CONTEXT && this.isContext(this.rows[each] as Row)) chain.unshift(each);
     }
+    // Nesting so deep that it does not fit must not keep a row from being shown.
+    return this.pickAll(chain) || (this.picked.size === 0 && this.pickAll([index]));
+  }
+
+  private pickAll(chain: number[]): boolean {
     let cost = 0;
     for (const each of chain) {
       const follows = each === 0 || this.picked.has(each - 1) || chain.includes(each - 1);

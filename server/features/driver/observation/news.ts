@@ -2,8 +2,10 @@ import type { Tab } from '../../../protocol/browser.ts';
 import { logPosition, type TabEvent } from '../../browser/index.ts';
 import type { Visit } from '../tab/visit.ts';
 import { consoleLine, consoleOf, hasFailed, requestLine, requestsOf } from './logs.ts';
-import { oneLine } from './text.ts';
+import { ToolError } from '../../../protocol/result.ts';
+import { oneLine, untrusted } from './text.ts';
 
+export const STILL_LOADING = 'The next page has not answered yet. Wait with browser_wait, or navigate elsewhere.';
 const MAX_OF_A_KIND = 4;
 /** News never takes more of an observation than this. */
 const MAX_NEWS_BYTES = 3500;
@@ -28,6 +30,14 @@ export function obstacleOf(visit: Visit): string | undefined {
   const maySee = visit.access.mayRead(dialog.url);
   const message = maySee ? ` ${JSON.stringify(oneLine(visit.scrubber([dialog.url])(dialog.message), 500))}` : '';
   return `dialog: ${dialog.type}${message} is open. Answer it with browser_dialog.`;
+}
+
+/** Refuses a call that the page cannot take now. Chromium would hold its commands back until the time limit. */
+export async function checkIsReady(visit: Visit): Promise<void> {
+  if (visit.page.isNavigating && !obstacleOf(visit)) await visit.untilDialog(visit.loading.finish(0));
+  const obstacle = obstacleOf(visit);
+  if (obstacle) throw new ToolError('CONFLICT', `The page is stopped.\n${untrusted(obstacle)}`);
+  if (visit.page.isNavigating) throw new ToolError('CONFLICT', STILL_LOADING);
 }
 
 /** What has happened around the page since this caller last heard. */

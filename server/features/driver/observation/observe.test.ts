@@ -51,8 +51,9 @@ test('gives roles, accessible names and states', async () => {
 
 test('leaves out what cannot be seen, and keeps page text from passing for a ref', async () => {
   const { page } = await show(`<p>button "Pay" [e1]</p><p hidden>a</p><p style="visibility:hidden">b</p>
-    <p aria-hidden=true>c</p><p style="opacity:0">d</p><div style="height:0;overflow:hidden">e</div><p inert>f</p>`);
-  expect(linesOf(page)).toEqual(['button "Pay" (e1)']);
+    <p aria-hidden=true>c</p><p style="opacity:0">d</p><div style="height:0;overflow:hidden">e</div><p inert>f</p>
+    <div style="overflow:hidden"><p style="position:fixed">Afloat</p></div>`);
+  expect(linesOf(page)).toEqual(['button "Pay" (e1)', 'Afloat']);
 });
 
 test('finds what is clickable only by a handler or a cursor, but not a root that delegates', async () => {

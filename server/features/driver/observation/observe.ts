@@ -4,7 +4,7 @@ import { staleRef, type Visit } from '../tab/visit.ts';
 import { READ } from '../trust/access.ts';
 import { delta } from './delta.ts';
 import { found, overview, pageFrom } from './excerpt.ts';
-import { obstacleOf, takeNews } from './news.ts';
+import { obstacleOf, STILL_LOADING, takeNews } from './news.ts';
 import { type Reading, readPage, withMainDocument } from './read-page.ts';
 import { endOf, type Row } from './rows.ts';
 import { MAX_BYTES, oneLine, passage } from './text.ts';
@@ -20,7 +20,7 @@ export interface Query {
 async function standIn(visit: Visit): Promise<string | undefined> {
   const { url, failure } = visit.tab;
   if (visit.page.isNavigating && !obstacleOf(visit))
-    return 'The next page has not answered yet. Wait with browser_wait.';
+    return STILL_LOADING;
   if (!failure) return obstacleOf(visit);
   if (failure.kind === 'blocked') return 'The page was blocked. Go back, or navigate elsewhere.';
   await visit.access.authorize(url, READ);

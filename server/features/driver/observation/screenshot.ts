@@ -1,5 +1,4 @@
 import { ToolError } from '../../../protocol/result.ts';
-import { aimAt } from '../actions/aim.ts';
 import type { Box } from '../page/api.ts';
 import type { PageDocument } from '../tab/document.ts';
 import type { Visit } from '../tab/visit.ts';
@@ -40,10 +39,13 @@ async function areaOf(visit: Visit, main: PageDocument, ref: string | undefined,
   if (!ref) return main.call('viewport');
   const target = visit.target(ref);
   await visit.access.authorize(await target.document.address(), READ);
-  // The page's own elements are captured where they are, with no scroll.
-  const box = target.document.parent
-    ? (await aimAt(visit, target, { evenDisabled: true, unguarded: true })).box
-    : await visit.accepted(target, target.document.call('measure', target.id));
+  // Only a caller that may change the tab gets to scroll it.
+  const { delegate } = visit.access;
+  const mayScroll = !delegate || visit.around.claims.all.get(visit.page.tabId)?.holder.id === delegate.id;
+  let box = await visit.accepted(target, target.document.call('measure', target.id, mayScroll));
+  for (let frame = target.document.parent; frame; frame = frame.document.parent) {
+    box = await visit.accepted(target, frame.document.call('measure', frame.id, mayScroll, box));
+  }
   const { x, y } = await main.call('viewport');
   if (box.width < 1 || box.height < 1) throw new ToolError('CONFLICT', `${ref} has no size. Take the whole page.`);
   return { ...box, x: box.x + x, y: box.y + y };

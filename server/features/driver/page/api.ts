@@ -144,7 +144,8 @@ export interface PageApi {
   choose(id: number, options: string[]): Refusal | null;
   findOption(id: number, name: string): number | Refusal;
   reveal(id: number): Refusal | null;
-  measure(id: number): Box | Refusal;
+  /** An element's box in the viewport; or, given a box within a frame element, that box's. */
+  measure(id: number, mayScroll: boolean, inner?: Box): Box | Refusal;
   viewport(): Box;
   /** Starts to follow what the page does from here on. */
   watch(): void;

@@ -2,7 +2,7 @@
 import type { PageApi, Refusal } from './api.ts';
 import { nextChange } from './changes.ts';
 import { elementOf, idOf } from './ids.ts';
-import { aim, aimThrough, boxOf, STALE, scrollTo, viewportOf } from './input/aim.ts';
+import { aim, aimThrough, boxOf, outOfFrame, STALE, scrollTo, viewportOf } from './input/aim.ts';
 import { factsOf } from './input/facts.ts';
 import { choose, findOption, focus, setValue } from './input/fields.ts';
 import { settle, watch } from './input/settle.ts';
@@ -46,7 +46,11 @@ const api: PageApi & { element: typeof elementOf } = {
     const frame = viewportOf(element);
     return { id: idOf(element), inner: { x: (x - frame.x) / frame.scale, y: (y - frame.y) / frame.scale } };
   },
-  measure: (id) => using(id, boxOf),
+  measure: (id, mayScroll, inner) =>
+    using(id, (element) => {
+      if (mayScroll) element.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+      return inner ? outOfFrame(element, inner) : boxOf(element);
+    }),
   reveal: (id) =>
     using(id, (element) => {
       watch();

@@ -4,9 +4,7 @@ import type { Source } from '../observation/rows.ts';
 import type { Line, Outline, PageApi, Place } from '../page/api.ts';
 import driverSource from '../page/main.ts?script';
 import { isWeb } from '../trust/sites.ts';
-
-/** Refs are counted across all tabs, so that one from another tab, or from an earlier page, names nothing. */
-let lastRef = 0;
+import type { RefCounter } from './ref-counter.ts';
 
 /** The document was replaced or removed while it was being asked. */
 export class DocumentGone extends ToolError {
@@ -31,11 +29,12 @@ export class PageDocument implements Source {
   constructor(
     readonly cdp: CDPSession,
     readonly frameId: string,
-    readonly context: Pick<Protocol.Runtime.ExecutionContextDescription, 'id' | 'uniqueId'>,
+    readonly context: Pick<Protocol.Runtime.ExecutionContextDescription, 'uniqueId'>,
+    private readonly refs: RefCounter,
   ) {}
 
   refOf(id: number): string {
-    const ref = this.refById.get(id) ?? `e${++lastRef}`;
+    const ref = this.refById.get(id) ?? this.refs.next();
     this.refById.set(id, ref);
     this.idByRef.set(ref, id);
     return ref;

@@ -5,6 +5,7 @@ import sentinelSource from '../page/sentinel.ts?script';
 import shimSource from '../page/shim/main.ts?script';
 import type { Secrets } from '../trust/secrets.ts';
 import { DocumentGone, PageDocument } from './document.ts';
+import type { RefCounter } from './ref-counter.ts';
 
 export interface Target {
   document: PageDocument;
@@ -20,6 +21,7 @@ export class Documents {
   constructor(
     private readonly page: LivePage,
     private readonly secrets: Secrets,
+    private readonly refs: RefCounter,
   ) {
     page.frameDetached.on(({ cdp }) => this.forget((document) => document.cdp === cdp));
   }
@@ -38,7 +40,7 @@ export class Documents {
     cdp.on('Runtime.executionContextCreated', ({ context }) => {
       const frameId: string = context.auxData?.frameId;
       if (context.auxData?.isDefault && frameId === this.page.frameId) this.pageWorld = context.uniqueId;
-      if (context.name === WORLD) this.byFrame.set(frameId, new PageDocument(cdp, frameId, context));
+      if (context.name === WORLD) this.byFrame.set(frameId, new PageDocument(cdp, frameId, context, this.refs));
     });
     cdp.on('Runtime.executionContextDestroyed', ({ executionContextUniqueId }) =>
       this.forget(({ context }) => context.uniqueId === executionContextUniqueId),

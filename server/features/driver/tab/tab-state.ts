@@ -5,6 +5,7 @@ import { Secrets } from '../trust/secrets.ts';
 import type { PageDocument } from './document.ts';
 import { Documents } from './documents.ts';
 import { Loading } from './loading.ts';
+import type { RefCounter } from './ref-counter.ts';
 
 const MAX_NOTICES = 10;
 
@@ -41,8 +42,8 @@ export class TabState {
     return viewer;
   }
 
-  follow({ page, cdp, parent }: SessionEvent): void {
-    if (!parent) this.page = { documents: new Documents(page, this.secrets), loading: new Loading(page.frameId) };
+  follow({ page, cdp, parent }: SessionEvent, refs: RefCounter): void {
+    if (!parent) this.page = { documents: new Documents(page, this.secrets, refs), loading: new Loading(page.frameId) };
     this.page?.documents.follow(cdp);
     this.page?.loading.follow(cdp, !parent);
   }

@@ -5,7 +5,8 @@ import { ProjectId } from '../../../protocol/schemas.ts';
 import { answerDialog } from '../actions/navigation.ts';
 import { evaluate } from '../actions/script.ts';
 import type { Uploads } from '../actions/upload.ts';
-import { checkNoObstacle, type Driver } from '../driver.ts';
+import type { Driver } from '../driver.ts';
+import { checkIsReady } from '../observation/news.ts';
 import { MAX_BYTES, oneLine, passage, untrusted } from '../observation/text.ts';
 import type { Visit } from '../tab/visit.ts';
 import { beyondControl } from '../trust/access.ts';
@@ -138,8 +139,8 @@ export const actionTools = (driver: Driver, uploads: Uploads) => ({
         tabId,
         context,
         (visit) => evaluate(visit, expression),
-        (visit, value) => {
-          if (value === undefined) checkNoObstacle(visit);
+        async (visit, value) => {
+          if (value === undefined) await checkIsReady(visit);
           return { value };
         },
       ),

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { defineTool } from '../../../core/index.ts';
 import { waitFor } from '../actions/wait.ts';
-import { checkNoObstacle, type Driver } from '../driver.ts';
+import { type Driver } from '../driver.ts';
 import {
   consoleLine,
   consoleOf,
@@ -11,7 +11,7 @@ import {
   requestLine,
   requestsOf,
 } from '../observation/logs.ts';
-import { obstacleOf } from '../observation/news.ts';
+import { checkIsReady, obstacleOf } from '../observation/news.ts';
 import { observe, observeChanges } from '../observation/observe.ts';
 import { screenshot } from '../observation/screenshot.ts';
 import { Observed, Printed, Ref, renderObserved, renderPrinted, TabId, Words } from './schemas.ts';
@@ -67,8 +67,8 @@ export const readingTools = (driver: Driver) => ({
     output: z.object({ data: z.string(), mimeType: z.string(), width: z.number(), height: z.number() }),
     subject: ({ tabId }, caller) => driver.subjectOf(tabId, caller),
     run: ({ tabId, ref, fullPage = false }, context) =>
-      driver.visit(tabId, context, (visit) => {
-        checkNoObstacle(visit);
+      driver.visit(tabId, context, async (visit) => {
+ await checkIsReady(visit);
         return screenshot(visit, ref, fullPage);
       }),
     render: ({ data, mimeType, width, height }) => [

@@ -8,11 +8,12 @@ const MIN_SEARCHED = 6;
 const MAX_KEPT = 200;
 const MAX_SECRET_LENGTH = 1000;
 const CREDENTIAL_HEADER = /cookie|authorization|authenticat|token|secret|api-?key|session|csrf|xsrf/i;
-const CREDENTIAL_KEY = /token|secret|api ?key|credential|session ?id|^(code|pan|card|exp ?(month|year|date)|expiry)$/;
+const CREDENTIAL_KEY = /token|secret|api ?key|credential|session ?id|^(pan|card|exp ?(month|year|date)|expiry)$/;
 const CARD_NUMBER = /(?<![\d.])[3-6]\d{3}(?:[ +-]?\d){10,15}(?![\d.])/g;
+const JSON_PAIR = /(\\?"([^"\\\n]{1,80})\\?"\s{0,9}:\s{0,9})("[^"\\]*(?:\\.[^"\\]*)*"?|\\"[^"]*\\"|-?\d[\d.]*|\[[^[\]{}]*\])/g;
 /** A key and its value in JSON, in a query or form, and in a multipart body. */
 const PAIRS = [
-  /(\\?"([^"\\\n]{1,80})\\?"\s{0,9}:\s{0,9})("(?:[^"\\]|\\.)*"?|\\".*?\\"|-?\d[\d.]*|\[[^[\]{}]*\])/g,
+  JSON_PAIR,
   /((?:^|[?&#;])([^=&?#;\s]{1,80})=)([^&#\s]*)/g,
   /(name="([^"\r\n]{1,80})"\r\n\r\n)([^\r]*)/g,
 ];
@@ -22,6 +23,15 @@ function passesLuhn(number: string): boolean {
   return (
     digits.reduce((sum, digit, index) => sum + (index % 2 ? (digit * 2) % 9 || (digit && 9) : digit), 0) % 10 === 0
   );
+}
+
+/** A server can send a form with its secret fields already filled. */
+function maskInputs(html: string): string {
+  return html.replace(/<input\b[^<>]*>/gi, (tag) => {
+    const words = spaceWords(tag);
+    const isSecret = SECRET_FIELD.test(words) || CARD_FIELD.test(words);
+    return isSecret ? tag.replace(/\bvalue\s*=\s*("[^"]*"|'[^']*'|[^\s>]+)/i, `value="${MASK}"`) : tag;
+  });
 }
 
 /** The ways in which a value is written into pages, addresses and bodies. */
@@ -76,11 +86,14 @@ export class Secrets {
         SECRET_FIELD.test(words) ||
         CARD_FIELD.test(words) ||
         CREDENTIAL_KEY.test(words) ||
+        (words === 'code' && /^"?(?=.*\d)[^"]{4}/.test(value)) ||
         this.fieldNames.has(key) ||
         (value.length > 2 && this.spellings.has(value.replace(/^"|"$/g, '')));
-      return isSecret && value ? start + (start.includes('":') ? `"${MASK}"` : MASK) : pair;
+      if (isSecret && value) return start + (start.includes('":') ? `"${MASK}"` : MASK);
+      // JSON is often carried as a string within JSON.
+      return value.startsWith('"{') ? start + value.replace(JSON_PAIR, maskPair) : pair;
     };
-    return PAIRS.reduce((rest, pattern) => rest.replace(pattern, maskPair), this.scrub(text)).replace(
+    return PAIRS.reduce((rest, pattern) => rest.replace(pattern, maskPair), maskInputs(this.scrub(text))).replace(
       CARD_NUMBER,
       (number) => (passesLuhn(number) ? MASK : number),
     );

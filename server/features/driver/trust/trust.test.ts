@@ -265,9 +265,13 @@ test('an upload gives no secret file, and nothing outside the project', async ()
   expect(sent).toMatchObject({ kinds: ['site-action'], outcome: expect.stringContaining('hello') });
 });
 
-test('rules and marks survive a restart', async () => {
+test('rules and marks survive a restart, and no ref is given out twice', async () => {
+  const { tabId, page } = await show('<button>Go</button>');
   await berth.call('site_set_rule', { origin: 'Staging.Example.com/path', rule: 'read' });
-  const { rules, own: marked } = await (await berth.restart('SIGKILL')).call('site_list', {});
+  const again = await berth.restart();
+  const { observation } = await again.call('browser_observe', { tabId });
+  expect(Number(refIn(observation, 'Go').slice(1))).toBeGreaterThan(Number(refIn(page, 'Go').slice(1)));
+  const { rules, own: marked } = await again.call('site_list', {});
   expect(rules).toContainEqual({ profileId: 'default', origin: 'https://staging.example.com', rule: 'read' });
   expect(marked).toEqual([{ projectId, origin: own.origin }]);
 });

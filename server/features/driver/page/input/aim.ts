@@ -4,13 +4,14 @@ import { labelOf } from '../outline/names.ts';
 import { roleOf } from '../outline/roles.ts';
 import { isDisabled } from '../outline/states.ts';
 import { closest, elementAtPoint, isHitAt, isShown, isWithin, parentOf } from '../tree.ts';
+import { animates, MOVES, msLeftOf } from './animations.ts';
 import { factsOf } from './facts.ts';
 import { guardPointer } from './guard.ts';
 import { nextFrame, watch } from './settle.ts';
 
 /** How long an element gets to become visible, enabled and uncovered. */
 const PATIENCE_MS = 2500;
-/** An element that is still moving after this long never stops, and is clicked where it is. */
+/** An element that a script still moves after this long never stops, and is clicked where it is. */
 const MAX_MOVING_MS = 1000;
 const RECENT_MS = 60;
 /** A taller parent is more than the drawn form of the hidden input in it. */
@@ -48,10 +49,16 @@ export async function patiently<Value extends object>(
   return STALE;
 }
 
+/** An animation that moves things and will end. One that never ends is not waited out. */
+function isUnderWay(animation: Animation): boolean {
+  return msLeftOf(animation) < PATIENCE_MS && animates(animation, MOVES);
+}
+
 /** Only an element that gives some sign of moving costs a frame to check. */
-async function isMoving(element: Element): Promise<boolean> {
-  const isAnimated = (each: Element): boolean => wasRestyledWithin(each, RECENT_MS) || each.getAnimations().length > 0;
-  if (!wasScrolledWithin(RECENT_MS) && !closest(element, isAnimated)) return false;
+async function isMoving(element: Element, elapsedMs: number): Promise<boolean> {
+  if (elapsedMs < PATIENCE_MS && closest(element, (each) => each.getAnimations().some(isUnderWay))) return true;
+  const isScripted = wasScrolledWithin(RECENT_MS) || closest(element, (each) => wasRestyledWithin(each, RECENT_MS));
+  if (!isScripted || elapsedMs > MAX_MOVING_MS) return false;
   await nextFrame();
   const before = JSON.stringify(boxOf(element));
   await nextFrame();
@@ -126,7 +133,7 @@ export function aim(element: Element, options: AimOptions): Promise<Aim | Refusa
     const [first] = surfaces;
     if (!first) return 'is hidden';
     if (!options.evenDisabled && isDisabled(element)) return 'is disabled';
-    if (elapsedMs < MAX_MOVING_MS && (await isMoving(first))) return 'keeps moving';
+    if (await isMoving(first, elapsedMs)) return 'keeps moving';
     for (const scrolls of [false, true]) {
       for (const surface of surfaces) {
         if (scrolls) scrollTo(surface);
@@ -153,20 +160,23 @@ export function viewportOf(frame: Element): Point & { scale: number } {
   };
 }
 
+export function outOfFrame(frame: Element, inner: Box): Box {
+  const { x, y, scale } = viewportOf(frame);
+  return { x: x + inner.x * scale, y: y + inner.y * scale, width: inner.width * scale, height: inner.height * scale };
+}
+
 export function aimThrough(frame: Element, inner: Point, innerBox: Box, options: AimOptions): Promise<Aim | Refusal> {
   return patiently(frame, async (elapsedMs) => {
-    if (elapsedMs < MAX_MOVING_MS && (await isMoving(frame))) return 'keeps moving';
-    const { x, y, scale } = viewportOf(frame);
-    const outer = (each: Point): Point => ({ x: x + each.x * scale, y: y + each.y * scale });
-    const point = outer(inner);
-    if (isHitAt(frame, point.x, point.y)) {
-      const box = { ...outer(innerBox), width: innerBox.width * scale, height: innerBox.height * scale };
-      return ready(frame, frame, point, box, options);
-    }
+    if (await isMoving(frame, elapsedMs)) return 'keeps moving';
+    const pointNow = (): Point => {
+      const { x, y } = outOfFrame(frame, { ...inner, width: 0, height: 0 });
+      return { x, y };
+    };
+    const point = pointNow();
+    if (isHitAt(frame, point.x, point.y)) return ready(frame, frame, point, outOfFrame(frame, innerBox), options);
     const reason = coverAt(point, frame);
     scrollTo(frame);
-    if (frame.clientHeight > innerHeight)
-      scrollBy({ top: viewportOf(frame).y + inner.y * scale - innerHeight / 2, behavior: 'instant' });
+    if (frame.clientHeight > innerHeight) scrollBy({ top: pointNow().y - innerHeight / 2, behavior: 'instant' });
     await nextFrame();
     return reason;
   });

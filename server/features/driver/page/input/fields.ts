@@ -2,6 +2,7 @@ import type { Box, Facts, Refusal } from '../api.ts';
 import { idOf } from '../ids.ts';
 import { computedName, quote } from '../outline/names.ts';
 import { isDisabled, optionsOf } from '../outline/states.ts';
+import { isSecretField } from '../secrets.ts';
 import { activeElement, isShown, isWithin, queryAll, squeeze } from '../tree.ts';
 import { boxOf, patiently } from './aim.ts';
 import { factsOf } from './facts.ts';
@@ -33,7 +34,8 @@ export function focus(
     const active = activeElement();
     if (!isWithin(active, element) && !element.matches('html,body')) return 'does not take the keyboard';
     if (selection !== 'keep') select(active, selection);
-    if (protectSecrets) guardSecrets();
+    // A secret field is about to be refused, and left to the user, whose keys must get through.
+    if (protectSecrets && !isSecretField(active)) guardSecrets();
     return { ...factsOf(active), box: boxOf(element) };
   });
 }

@@ -1,14 +1,13 @@
 import type { Settled } from '../api.ts';
 import { allAnimations } from '../changes.ts';
 import { SIGNAL, signal } from '../shim/signals.ts';
+import { animates, MOVES_OR_HIDES, msLeftOf } from './animations.ts';
 import { liftGuard } from './guard.ts';
 
 /** A transition that ends this soon is waited for. */
 const MAX_TRANSITION_MS = 400;
 /** A hidden or throttled document may never draw. */
 const MAX_FRAME_MS = 100;
-/** Changes of colour and shadow never alter what an observation says. */
-const TELLING = /opacity|visibility|display|transform|translate|scale|height|width|top|left|right|bottom|margin|grid/i;
 
 let earlier = new WeakSet<Animation>();
 let downloads = false;
@@ -35,17 +34,11 @@ export function watch(): void {
 }
 
 function isWorthWaiting(animation: Animation): boolean {
-  const effect = animation.effect as KeyframeEffect | null;
-  if (!effect?.target || effect.pseudoElement || animation.playState !== 'running' || earlier.has(animation))
-    return false;
-  const leftMs = Number(effect.getComputedTiming().endTime) - Number(animation.currentTime);
+  const { target, pseudoElement } = animation.effect as KeyframeEffect;
+  if (!target || pseudoElement || earlier.has(animation) || !(msLeftOf(animation) <= MAX_TRANSITION_MS)) return false;
   // Ripples, check marks and floating labels change nothing that is read.
-  const { target } = effect;
-  const hasContent = target.textContent?.trim() || target.querySelector('slot');
-  if (!(leftMs <= MAX_TRANSITION_MS) || !hasContent || target.closest('label,legend,button')) return false;
-  return effect
-    .getKeyframes()
-    .some((frame) => Object.keys(frame).some((key) => TELLING.test(key) && !/color/i.test(key)));
+  const hasContent = Boolean(target.textContent?.trim() || target.querySelector('slot'));
+  return hasContent && !target.closest('label,legend,button') && animates(animation, MOVES_OR_HIDES);
 }
 
 function startedWork(boundMs: number): Promise<string[]> {

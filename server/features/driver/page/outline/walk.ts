@@ -1,5 +1,4 @@
 import { changes, hasHandler, watchRoot } from '../changes.ts';
-import { isField } from '../secrets.ts';
 import { forEachChild, isShown, shownText, squeeze } from '../tree.ts';
 import { type Item, itemsFor, type Traits } from './items.ts';
 import { ACTIONABLE, roleOf } from './roles.ts';
@@ -18,6 +17,8 @@ interface Setting {
   clip: Edges;
   isOnScreen: boolean;
   isVisible: boolean;
+  /** The `position` of a collapsed panel around it, which hides all but what is positioned out of it. */
+  collapsedBy?: string | undefined;
   /** Its text is transparent, or already stands as a control's name. */
   isMute: boolean;
   hasPointer: boolean;
@@ -177,18 +178,18 @@ export class Walk {
     const volatileBefore = this.volatile;
     const floats = position === 'fixed' || position === 'absolute';
     if (floats) own.clip = this.viewport;
+    if (position === 'fixed' || (floats && own.collapsedBy === 'static')) own.collapsedBy = undefined;
     const isRoot = tag === 'html' || tag === 'body';
     own.isOnScreen = isRoot || overlaps(box, own.clip);
     if (own.isOnScreen || floats) this.volatile++;
     if (own.isOnScreen && style.opacity === '0' && element.getAnimations().length === 0) own.isMute = true;
     own.keepsLines = style.whiteSpaceCollapse !== 'collapse';
     const abilities: string[] = [];
-    if (overflow !== 'visible' && !isRoot) {
-      // A collapsed panel hides what it holds.
-      if ((box.height === 0 || box.width === 0) && !overflow.includes('visible') && !floats) return;
+    if (overflow !== 'visible' && !isRoot && !CHILDLESS.has(tag)) {
+      if ((box.height === 0 || box.width === 0) && !overflow.includes('visible')) own.collapsedBy = position;
       own.clip = intersect(own.clip, box);
       const canScroll = /auto|scroll/.test(style.overflowY) && element.scrollHeight > element.clientHeight + 1;
-      if (canScroll && !isField(element)) abilities.push('scrollable');
+      if (canScroll && !own.collapsedBy) abilities.push('scrollable');
     }
     if (isInline) {
       this.describe(element, tag, style, own, abilities);
@@ -210,7 +211,7 @@ export class Walk {
     const hadPointer = own.hasPointer;
     own.element = element;
     own.depth++;
-    own.isVisible = style.visibility === 'visible';
+    own.isVisible = style.visibility === 'visible' && !own.collapsedBy;
     own.hasPointer = style.cursor === 'pointer';
     const role = own.isVisible ? roleOf(element, tag) : undefined;
     if (tag === 'label' && this.visitLabel(element as HTMLLabelElement, own)) return;
