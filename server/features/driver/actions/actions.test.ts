@@ -125,7 +125,11 @@ test('waits until a moving target is still, but not for one that never is', asyn
 
 test('a server that never answers, or is not there, leaves the tab usable', async () => {
   const tab = await show('<p>Here</p>');
-  const stuck = await berth.attempt('browser_navigate', { tabId: tab.tabId, url: site.at(() => {}) }, { timeoutMs: 500 });
+  const stuck = await berth.attempt(
+    'browser_navigate',
+    { tabId: tab.tabId, url: site.at(() => {}) },
+    { timeoutMs: 500 },
+  );
   expect(stuck).toMatchObject({ error: { code: 'TIMEOUT' } });
   expect(await tab.do('observe')).toContain('Here');
   const url = site.at((response) => response.destroy());

@@ -39,7 +39,9 @@ export async function goTo(visit: Visit, url: string): Promise<void> {
   const { signal } = visit.context;
   const stop = (): void => void visit.page.cdp.send('Page.stopLoading').catch(() => {});
   signal.addEventListener('abort', stop);
-  const failure = await visit.around.browser.navigate(visit.page, url).finally(() => signal.removeEventListener('abort', stop));
+  const failure = await visit.around.browser
+    .navigate(visit.page, url)
+    .finally(() => signal.removeEventListener('abort', stop));
   if (failure && failure.kind !== 'blocked') {
     if (/UNSAFE_REDIRECT/.test(failure.detail)) {
       throw new ToolError('PERMISSION_DENIED', 'The address redirects to a local file or a page of the browser.');

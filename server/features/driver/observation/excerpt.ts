@@ -28,7 +28,8 @@ class Excerpt {
   pick(index: number): boolean {
     const chain: number[] = [];
     for (let each = index; each >= 0 && !this.picked.has(each); each = this.parents[each] ?? -1) {
-      if (each === index || chain.length <= MAX_CONTEXT && this.isContext(this.rows[each] as Row)) chain.unshift(each);
+      if (each === index || (chain.length <= MAX_CONTEXT && this.isContext(this.rows[each] as Row)))
+        chain.unshift(each);
     }
     // Nesting so deep that it does not fit must not keep a row from being shown.
     return this.pickAll(chain) || (this.picked.size === 0 && this.pickAll([index]));

@@ -1,8 +1,8 @@
 import type { Tab } from '../../../protocol/browser.ts';
+import { ToolError } from '../../../protocol/result.ts';
 import { logPosition, type TabEvent } from '../../browser/index.ts';
 import type { Visit } from '../tab/visit.ts';
 import { consoleLine, consoleOf, hasFailed, requestLine, requestsOf } from './logs.ts';
-import { ToolError } from '../../../protocol/result.ts';
 import { oneLine, untrusted } from './text.ts';
 
 export const STILL_LOADING = 'The next page has not answered yet. Wait with browser_wait, or navigate elsewhere.';

@@ -19,8 +19,7 @@ export interface Query {
 /** What is said in place of a page that cannot be read now. */
 async function standIn(visit: Visit): Promise<string | undefined> {
   const { url, failure } = visit.tab;
-  if (visit.page.isNavigating && !obstacleOf(visit))
-    return STILL_LOADING;
+  if (visit.page.isNavigating && !obstacleOf(visit)) return STILL_LOADING;
   if (!failure) return obstacleOf(visit);
   if (failure.kind === 'blocked') return 'The page was blocked. Go back, or navigate elsewhere.';
   await visit.access.authorize(url, READ);

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { defineTool } from '../../../core/index.ts';
 import { waitFor } from '../actions/wait.ts';
-import { type Driver } from '../driver.ts';
+import type { Driver } from '../driver.ts';
 import {
   consoleLine,
   consoleOf,
@@ -68,7 +68,7 @@ export const readingTools = (driver: Driver) => ({
     subject: ({ tabId }, caller) => driver.subjectOf(tabId, caller),
     run: ({ tabId, ref, fullPage = false }, context) =>
       driver.visit(tabId, context, async (visit) => {
- await checkIsReady(visit);
+        await checkIsReady(visit);
         return screenshot(visit, ref, fullPage);
       }),
     render: ({ data, mimeType, width, height }) => [

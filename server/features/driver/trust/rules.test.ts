@@ -72,8 +72,12 @@ test('an unseen secret is known by its key or its check digit', () => {
     '{"user":"ada","newPassword":"[hidden]","card":{"cvc":"[hidden]"}}',
   );
   expect(scrubData('user%5Bpassword%5D=abc&otp=1&page=2')).toBe('user%5Bpassword%5D=[hidden]&otp=[hidden]&page=2');
-  expect(scrubData('<input value="abc" type=password><input value="ada">')).toBe('<input value="[hidden]" type=password><input value="ada">');
-  expect(scrubData(JSON.stringify({ body: JSON.stringify({ password: 'abc' }), code: 404 }))).toMatch(/^(?!.*abc).*404/);
+  expect(scrubData('<input value="abc" type=password><input value="ada">')).toBe(
+    '<input value="[hidden]" type=password><input value="ada">',
+  );
+  expect(scrubData(JSON.stringify({ body: JSON.stringify({ password: 'abc' }), code: 404 }))).toMatch(
+    /^(?!.*abc).*404/,
+  );
   expect(scrubData('name="pwd"\r\n\r\nabc\r\n')).toBe('name="pwd"\r\n\r\n[hidden]\r\n');
   expect(scrubData('paid with 5555 5555 5555 4444, order 5555555555554445')).toBe(
     'paid with [hidden], order 5555555555554445',

@@ -10,13 +10,10 @@ const MAX_SECRET_LENGTH = 1000;
 const CREDENTIAL_HEADER = /cookie|authorization|authenticat|token|secret|api-?key|session|csrf|xsrf/i;
 const CREDENTIAL_KEY = /token|secret|api ?key|credential|session ?id|^(pan|card|exp ?(month|year|date)|expiry)$/;
 const CARD_NUMBER = /(?<![\d.])[3-6]\d{3}(?:[ +-]?\d){10,15}(?![\d.])/g;
-const JSON_PAIR = /(\\?"([^"\\\n]{1,80})\\?"\s{0,9}:\s{0,9})("[^"\\]*(?:\\.[^"\\]*)*"?|\\"[^"]*\\"|-?\d[\d.]*|\[[^[\]{}]*\])/g;
+const JSON_PAIR =
+  /(\\?"([^"\\\n]{1,80})\\?"\s{0,9}:\s{0,9})("[^"\\]*(?:\\.[^"\\]*)*"?|\\"[^"]*\\"|-?\d[\d.]*|\[[^[\]{}]*\])/g;
 /** A key and its value in JSON, in a query or form, and in a multipart body. */
-const PAIRS = [
-  JSON_PAIR,
-  /((?:^|[?&#;])([^=&?#;\s]{1,80})=)([^&#\s]*)/g,
-  /(name="([^"\r\n]{1,80})"\r\n\r\n)([^\r]*)/g,
-];
+const PAIRS = [JSON_PAIR, /((?:^|[?&#;])([^=&?#;\s]{1,80})=)([^&#\s]*)/g, /(name="([^"\r\n]{1,80})"\r\n\r\n)([^\r]*)/g];
 
 function passesLuhn(number: string): boolean {
   const digits = [...number.replace(/\D/g, '')].reverse().map(Number);

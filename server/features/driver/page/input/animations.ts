@@ -1,5 +1,6 @@
 /** Properties that move an element, and those that can also show or hide it. Colours and shadows do neither. */
-export const MOVES = /^(transform|translate|scale|rotate|(max|min)?(height|width)|top|left|right|bottom|inset|margin|grid)/i;
+export const MOVES =
+  /^(transform|translate|scale|rotate|(max|min)?(height|width)|top|left|right|bottom|inset|margin|grid)/i;
 export const MOVES_OR_HIDES = new RegExp(`${MOVES.source}|^(opacity|visibility|display)`, 'i');
 
 /** Infinite for one that is not running, or never ends. */

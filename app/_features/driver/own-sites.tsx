@@ -1,0 +1,31 @@
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { call, useCollection, useItem } from '@/_client/index.ts';
+import { IconButton, Loading, SettingsRow, SettingsSection, tryTo } from '@/_ui/index.ts';
+import { AddOrigin } from './add-origin.tsx';
+
+export function OwnSites({ projectId }: { projectId: string }): ReactNode {
+  const project = useItem('projects', projectId);
+  const marked = useCollection('ownSites')?.filter((each) => each.projectId === projectId);
+  const unmark = (origin: string): void => void tryTo('remove the site', call('site_mark_own', { projectId, origin, own: false }));
+  return (
+    <SettingsSection
+      title={`Own sites of ${project?.name ?? 'this project'}`}
+      description="Its agents read these without asking. Once they may control them, they also fill passwords, run scripts and delete things there."
+    >
+      <SettingsRow title="Dev servers" description="Every server that this project runs in Berth, on whatever port it gets." />
+      {!marked && <Loading />}
+      {marked?.map(({ origin }) => (
+        <SettingsRow key={origin} title={origin}>
+          <IconButton icon={X} label={`Stop treating ${origin} as the project's own`} onClick={() => unmark(origin)} />
+        </SettingsRow>
+      ))}
+      <AddOrigin
+        label="Site to mark as the project's own"
+        placeholder="http://app.test:8080"
+        action="Mark as own"
+        onAdd={(origin) => call('site_mark_own', { projectId, origin })}
+      />
+    </SettingsSection>
+  );
+}
