@@ -16,7 +16,11 @@ interface AddOriginProps {
 export function AddOrigin({ label, placeholder, action, onAdd, children }: AddOriginProps): ReactNode {
   const [origin, setOrigin] = useState('');
   const [error, setError] = useState<string>();
-  const add = (): Promise<void> => onAdd(origin.trim()).then(() => setOrigin(''), (cause: unknown) => setError(messageOf(cause)));
+  const add = (): Promise<void> =>
+    onAdd(origin.trim()).then(
+      () => setOrigin(''),
+      (cause: unknown) => setError(messageOf(cause)),
+    );
   return (
     <form
       className="flex flex-wrap items-center gap-2 px-4 py-2.5"

@@ -9,7 +9,14 @@ export default function ClaimBar({ tabId }: { tabId: string }): ReactNode {
   if (!claim) return null;
   const takeBack = (): void => void tryTo('take the tab back', call('browser_use_end', { tabId }));
   return (
-    <Banner icon={Bot} actions={<Button size="sm" icon={Hand} onClick={takeBack}>Take back</Button>}>
+    <Banner
+      icon={Bot}
+      actions={
+        <Button size="sm" icon={Hand} onClick={takeBack}>
+          Take back
+        </Button>
+      }
+    >
       <span className="font-medium">{claim.holder.name}</span> is using this tab
     </Banner>
   );

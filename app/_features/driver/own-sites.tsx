@@ -7,13 +7,17 @@ import { AddOrigin } from './add-origin.tsx';
 export function OwnSites({ projectId }: { projectId: string }): ReactNode {
   const project = useItem('projects', projectId);
   const marked = useCollection('ownSites')?.filter((each) => each.projectId === projectId);
-  const unmark = (origin: string): void => void tryTo('remove the site', call('site_mark_own', { projectId, origin, own: false }));
+  const unmark = (origin: string): void =>
+    void tryTo('remove the site', call('site_mark_own', { projectId, origin, own: false }));
   return (
     <SettingsSection
       title={`Own sites of ${project?.name ?? 'this project'}`}
       description="Its agents read these without asking. Once they may control them, they also fill passwords, run scripts and delete things there."
     >
-      <SettingsRow title="Dev servers" description="Every server that this project runs in Berth, on whatever port it gets." />
+      <SettingsRow
+        title="Dev servers"
+        description="Every server that this project runs in Berth, on whatever port it gets."
+      />
       {!marked && <Loading />}
       {marked?.map(({ origin }) => (
         <SettingsRow key={origin} title={origin}>

@@ -28,12 +28,21 @@ export function SiteRules(): ReactNode {
     <SettingsSection
       title="Access by site"
       description="What agents may do on a site. It covers its pages, frames, screenshots and logs."
-      actions={profiles.length > 1 && <Select aria-label="Browser profile" value={profileId} options={options} onChange={setChosen} />}
+      actions={
+        profiles.length > 1 && (
+          <Select aria-label="Browser profile" value={profileId} options={options} onChange={setChosen} />
+        )
+      }
     >
       {!rules && <Loading />}
       {rules?.map(({ origin, rule }) => (
         <SettingsRow key={origin} title={origin}>
-          <Select aria-label={`Access to ${origin}`} value={rule} options={RULES} onChange={(next) => change(origin, next)} />
+          <Select
+            aria-label={`Access to ${origin}`}
+            value={rule}
+            options={RULES}
+            onChange={(next) => change(origin, next)}
+          />
           <IconButton icon={X} label={`Remove the rule for ${origin}`} onClick={() => change(origin, 'default')} />
         </SettingsRow>
       ))}

@@ -25,7 +25,8 @@ export interface ClickOptions {
 /** Sent together, since Chromium holds a lone move back until the next frame. */
 async function sendMouse(visit: Visit, ...events: MouseEvent[]): Promise<void> {
   visit.checkMayAct();
-  await Promise.all(events.map((event) => visit.page.cdp.send('Input.dispatchMouseEvent', event)));
+  const { page } = visit;
+  await page.afterScreenshots(() => Promise.all(events.map((event) => page.cdp.send('Input.dispatchMouseEvent', event))));
 }
 
 function clickEvents(point: Point, { double, button = 'left', modifier }: ClickOptions): MouseEvent[] {

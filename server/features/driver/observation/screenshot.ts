@@ -67,7 +67,7 @@ export function screenshot(visit: Visit, ref: string | undefined, fullPage: bool
       if (visit.access.delegate) await mask(visit, main, masked);
       // One pixel of the picture is one of the page, so that a point in it can be clicked.
       const clip = { x: area.x, y: area.y, width, height, scale: 1 / density };
-      const { data } = await visit.page.cdp.send('Page.captureScreenshot', {
+      const data = await visit.page.screenshot({
         clip,
         captureBeyondViewport: !fits,
         optimizeForSpeed: true,

@@ -149,7 +149,8 @@ export interface PageApi {
   viewport(): Box;
   /** Starts to follow what the page does from here on. */
   watch(): void;
-  settle(boundMs: number, frames: number): Promise<Settled>;
+  /** With `known`, it then makes the outline too, which saves asking for it. */
+  settle(boundMs: number, frames: number, known: number | null): Promise<Settled & { outline?: Outline | undefined }>;
   /** Resolves at the next change to the document, or after `boundMs`. */
   nextChange(boundMs: number): Promise<void>;
   /** Every frame element, seen or not. */

@@ -20,7 +20,10 @@ const api: PageApi & { element: typeof elementOf } = {
   place,
   outline,
   watch,
-  settle,
+  settle: async (boundMs, frames, known) => ({
+    ...(await settle(boundMs, frames)),
+    outline: known === null ? undefined : outline(known, true),
+  }),
   nextChange,
   findOption: (id, name) => using(id, (list) => findOption(list, name)),
   unmask,

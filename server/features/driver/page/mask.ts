@@ -3,11 +3,15 @@ import { isField, isSecretField } from './secrets.ts';
 import { queryAll } from './tree.ts';
 
 const GREY = 'rgb(136, 136, 136)';
+/** A mask whose screenshot never came lifts by itself. */
+const MAX_MASK_MS = 60_000;
 let masks: Animation[] = [];
+/** Screenshots can overlap, and the masks stay until the last of them is taken. */
+let holders = 0;
 
 /** An animation restyles an element without touching the document, so the page sees no change. */
 function cover(element: Element): void {
-  const hold = (style: Keyframe): number => masks.push(element.animate([style, style], { duration: 60_000 }));
+  const hold = (style: Keyframe): number => masks.push(element.animate([style, style], { duration: MAX_MASK_MS }));
   hold({ backgroundColor: GREY, filter: 'contrast(0)' });
   const { backgroundColor, filter } = getComputedStyle(element);
   // An `!important` rule outranks an animation.
@@ -15,6 +19,7 @@ function cover(element: Element): void {
 }
 
 export async function mask(elements: Element[], secrets: boolean, known: string[]): Promise<void> {
+  holders++;
   elements.forEach(cover);
   const holdsKnown = (text: string | null): boolean => known.some((value) => text?.includes(value));
   for (const element of queryAll(known.length > 0 ? 'body *,:host *' : 'input,textarea,select')) {
@@ -27,6 +32,7 @@ export async function mask(elements: Element[], secrets: boolean, known: string[
 }
 
 export function unmask(): void {
+  if (--holders > 0) return;
   for (const each of masks) each.cancel();
   masks = [];
 }

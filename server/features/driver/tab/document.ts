@@ -1,7 +1,7 @@
 import type { CDPSession, Protocol } from 'puppeteer-core';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Source } from '../observation/rows.ts';
-import type { Line, Outline, PageApi, Place } from '../page/api.ts';
+import type { Line, Outline, PageApi, Place, Settled } from '../page/api.ts';
 import driverSource from '../page/main.ts?script';
 import { isWeb } from '../trust/sites.ts';
 import type { RefCounter } from './ref-counter.ts';
@@ -13,6 +13,8 @@ export class DocumentGone extends ToolError {
   }
 }
 
+/** An outline that was read ahead stands for the page only if it is used at once. */
+const FRESH_MS = 10;
 const GONE = /context|navigated or closed|Session closed|Target closed|Promise was collected|No frame|Could not find/i;
 
 /** One document of one frame, reached through the driver's isolated world in it. */
@@ -23,6 +25,8 @@ export class PageDocument implements Source {
   /** The frames of its frame elements. */
   readonly frameIds = new Map<number, string>();
   private readonly refById = new Map<number, string>();
+  /** The outline that came with the last `settle`. */
+  private ahead: { outline: Outline; at: number } | undefined;
   private loading: Promise<Place> | undefined;
   private known: { version: number; lines: Line[] } = { version: -1, lines: [] };
 
@@ -53,21 +57,26 @@ export class PageDocument implements Source {
   ): Promise<Awaited<ReturnType<PageApi[Name]>>> {
     // Commands run in order, so the first call need not wait for the script to load.
     void this.load();
+    this.ahead = undefined;
     const { value } = await this.evaluate(
       `(async () => JSON.stringify(await driver.${name}(...${JSON.stringify(args)})))()`,
     );
     return value && JSON.parse(value);
   }
 
+  async settle(boundMs: number, frames: number, readsAhead: boolean): Promise<Settled> {
+    const { version, lines } = this.known;
+    const { outline, ...settled } = await this.call('settle', boundMs, frames, readsAhead ? version : null);
+    this.ahead = outline && { outline: this.patched(lines, outline), at: performance.now() };
+    return settled;
+  }
+
   /** The whole outline, though only what changed is sent. */
   async outline(mayReuse: boolean): Promise<Outline> {
-    const { version, lines: before } = this.known;
-    const outline = await this.call('outline', version, mayReuse);
-    const lines = before
-      .slice(0, outline.keepStart)
-      .concat(outline.lines, before.slice(before.length - outline.keepEnd));
-    this.known = { version: outline.version, lines };
-    return { ...outline, lines };
+    const { ahead, known } = this;
+    this.ahead = undefined;
+    if (mayReuse && ahead && performance.now() - ahead.at < FRESH_MS) return ahead.outline;
+    return this.patched(known.lines, await this.call('outline', known.version, mayReuse));
   }
 
   /** Lends the protocol's own handle to an element. */
@@ -95,6 +104,12 @@ export class PageDocument implements Source {
     if (!exceptionDetails) return result;
     const cause = exceptionDetails.exception?.description?.split('\n')[0] ?? exceptionDetails.text;
     throw new ToolError('TOOL_FAILED', `The page could not be read (${cause}). Reload it, or take a screenshot.`);
+  }
+
+  private patched(before: Line[], outline: Outline): Outline {
+    const lines = before.slice(0, outline.keepStart).concat(outline.lines, before.slice(before.length - outline.keepEnd));
+    this.known = { version: outline.version, lines };
+    return { ...outline, lines };
   }
 
   private load(): Promise<Place> {

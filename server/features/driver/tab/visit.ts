@@ -151,7 +151,8 @@ export class Visit {
   }
 
   private async settleIn(document: PageDocument, frames: number): Promise<Settled | undefined> {
-    return within(SETTLE_MS + GRACE_MS, document.call('settle', SETTLE_MS, frames)).catch((error: unknown) => {
+    const readsAhead = !document.parent && this.unrun === 0;
+    return within(SETTLE_MS + GRACE_MS, document.settle(SETTLE_MS, frames, readsAhead)).catch((error: unknown) => {
       if (error instanceof DocumentGone) return undefined;
       throw error;
     });
