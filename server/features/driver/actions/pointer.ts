@@ -26,7 +26,9 @@ export interface ClickOptions {
 async function sendMouse(visit: Visit, ...events: MouseEvent[]): Promise<void> {
   visit.checkMayAct();
   const { page } = visit;
-  await page.afterScreenshots(() => Promise.all(events.map((event) => page.cdp.send('Input.dispatchMouseEvent', event))));
+  await page.afterScreenshots(() =>
+    Promise.all(events.map((event) => page.cdp.send('Input.dispatchMouseEvent', event))),
+  );
 }
 
 function clickEvents(point: Point, { double, button = 'left', modifier }: ClickOptions): MouseEvent[] {

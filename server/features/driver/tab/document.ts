@@ -107,7 +107,9 @@ export class PageDocument implements Source {
   }
 
   private patched(before: Line[], outline: Outline): Outline {
-    const lines = before.slice(0, outline.keepStart).concat(outline.lines, before.slice(before.length - outline.keepEnd));
+    const lines = before
+      .slice(0, outline.keepStart)
+      .concat(outline.lines, before.slice(before.length - outline.keepEnd));
     this.known = { version: outline.version, lines };
     return { ...outline, lines };
   }

@@ -7,6 +7,7 @@ const MAX_MENTIONED_MS = 3000;
 const MAX_ROUNDS = 4;
 /** A page that animates from its start is followed for only so many frames. */
 const MAX_FRAMES_AT_LOAD = 3;
+const FRAME_MS = 17;
 
 const nextFrame = requestAnimationFrame.bind(window);
 let hasHadInput = false;
@@ -19,13 +20,12 @@ export function noteInput(): void {
 
 function timerJob(delayMs: number, round: number): Job | undefined {
   if (round > MAX_ROUNDS || delayMs > MAX_MENTIONED_MS) return undefined;
-  if (isWithinHorizon(delayMs)) return begin('a timer');
-  return round === 1 && hasHadInput ? begin('a timer', false) : undefined;
+  return isWithinHorizon(delayMs) || (round === 1 && hasHadInput) ? begin('a timer', delayMs) : undefined;
 }
 
 function frameJob(): Job | undefined {
-  if (document.hidden || !isWithinHorizon(0)) return undefined;
-  return hasHadInput || !isRepeating('frame', MAX_FRAMES_AT_LOAD) ? begin('') : undefined;
+  if (document.hidden || !isWithinHorizon(FRAME_MS)) return undefined;
+  return hasHadInput || !isRepeating('frame', MAX_FRAMES_AT_LOAD) ? begin('', FRAME_MS) : undefined;
 }
 
 type Scheduler = 'setTimeout' | 'setInterval' | 'requestAnimationFrame';

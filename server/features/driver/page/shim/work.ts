@@ -7,6 +7,8 @@ export interface Job {
   /** How it is named if it is still pending when the wait ends. */
   label: string;
   isAwaited: boolean;
+  /** When it falls due, counted from its cause. */
+  dueMs: number;
 }
 
 /** Timers and frames are awaited when they fall due this soon after the input, or after a response to it. */
@@ -24,6 +26,8 @@ const jobs = new Set<Job>();
 const repeats = new Map<string, number>();
 let watchEndsAt = now() + MAX_WATCH_MS;
 let causeAt = now();
+/** The time since then by the delays that were asked for, which a slow machine or a long render does not stretch. */
+let elapsedMs = 0;
 let isInBackground = false;
 let isStirred = false;
 let wake: (() => void) | undefined;
@@ -38,6 +42,7 @@ export function watch(): void {
 /** Input or a response has arrived, and what follows is its effect. */
 export function noteCause(): void {
   causeAt = now();
+  elapsedMs = 0;
   isInBackground = false;
 }
 
@@ -46,7 +51,7 @@ export function isCaused(): boolean {
 }
 
 export function isWithinHorizon(delayMs: number): boolean {
-  return now() + delayMs <= causeAt + HORIZON_MS;
+  return elapsedMs + delayMs <= HORIZON_MS;
 }
 
 /** Counts one more start of the same thing. Past `times`, it is a loop. */
@@ -58,11 +63,11 @@ export function isRepeating(key: string, times: number): boolean {
 
 /** Something was queued that has no end to wait for, so the wait lasts one more turn. */
 export function stir(): void {
-  if (isCaused() && isWithinHorizon(0)) isStirred = true;
+  if (isCaused() && now() < causeAt + HORIZON_MS) isStirred = true;
 }
 
-export function begin(label: string, isAwaited = true): Job {
-  const job = { label, isAwaited };
+export function begin(label: string, delayMs = 0): Job {
+  const job = { label, isAwaited: delayMs === 0 || isWithinHorizon(delayMs), dueMs: elapsedMs + delayMs };
   jobs.add(job);
   return job;
 }
@@ -77,6 +82,7 @@ export function resume(job: Job | undefined, isResponse = false): void {
   if (job && jobs.has(job)) {
     isInBackground = false;
     isStirred = true;
+    elapsedMs = job.dueMs;
     if (isResponse) noteCause();
     drop(job);
   } else if (!isInBackground) {
