@@ -1,5 +1,36 @@
 import type { Core } from '../../core/index.ts';
+import { type AgentServices, Agents } from './agents.ts';
+import { acpTools } from './tools/acp.ts';
+import { commitMessageTools } from './tools/commit-message.ts';
+import { conversationTools } from './tools/conversation.ts';
+import { reviewTools } from './tools/review.ts';
+import { transcriptTools } from './tools/transcript.ts';
+import { addWorkbenchContext, type WorkbenchServices } from './workbench-context.ts';
 
-export async function createAgent(_core: Core, _services: object) {
-  return { service: {}, tools: {}, topics: {} };
+export type { NewConversation } from './agents.ts';
+export type { ContextSource } from './turns/context.ts';
+export type { FinishedTurn, TurnOutcome } from './turns/runner.ts';
+export type { Agents };
+
+export function createAgent(core: Core, services: AgentServices & WorkbenchServices) {
+  const agents = new Agents(core, services);
+  const { conversations, transcripts, runner } = agents;
+  addWorkbenchContext(core, agents, services);
+  core.children.agentOf = (agentId) => conversations.findCaller(agentId);
+  core.ready.on(() =>
+    runner.resumeAll().catch((err: unknown) => core.log.error({ err }, 'turns could not be resumed')),
+  );
+  void runner.followRequests();
+  core.onShutdown(() => runner.close());
+  return {
+    service: agents,
+    tools: {
+      ...conversationTools(agents, services),
+      ...transcriptTools(core, agents),
+      ...reviewTools(agents),
+      ...acpTools(core, agents),
+      ...commitMessageTools(services),
+    },
+    topics: { conversations: conversations.all, transcripts: transcripts.events },
+  };
 }

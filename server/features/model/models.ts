@@ -126,7 +126,8 @@ export class Models {
     return facts;
   }
 
-  private async *call(model: string, task: ModelTask, origin: CallOrigin): AsyncGenerator<ModelEvent> {
+  /** The path itself, for a caller that needs every event. */
+  async *call(model: string, task: ModelTask, origin: CallOrigin): AsyncGenerator<ModelEvent> {
     const { suspension } = this.core.permissions;
     if (suspension) throw new ToolError('PERMISSION_DENIED', suspension);
     const handler = [...this.middleware, retrying].reduceRight<CallHandler>(

@@ -17,7 +17,12 @@ async function sdkFor(access: Access): Promise<ProviderV3> {
       return (await import('@ai-sdk/google')).createGoogleGenerativeAI(options);
     default: {
       const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
-      return createOpenAICompatible({ ...options, name: 'openaiCompatible', includeUsage: true });
+      return createOpenAICompatible({
+        ...options,
+        name: 'openaiCompatible',
+        includeUsage: true,
+        supportsStructuredOutputs: true,
+      });
     }
   }
 }

@@ -1,6 +1,7 @@
 import type { LanguageModelV3Message, LanguageModelV3StreamPart } from '@ai-sdk/provider';
 import { type Message, Ollama, type ChatRequest as OllamaRequest, type Options, type Tool } from 'ollama/browser';
 import { newId } from '../../../core/index.ts';
+import { ToolError } from '../../../protocol/result.ts';
 import type { ChatRequest } from '../calls.ts';
 import { type Access, type Backend, usageOf } from './backend.ts';
 import { fetchFor } from './fetch.ts';
@@ -25,6 +26,8 @@ function toMessages({ role, content }: LanguageModelV3Message): Message[] {
     if (part.type === 'text') message.content += part.text;
     else if (part.type === 'reasoning') message.thinking += part.text;
     else if (part.type === 'file') {
+      if (part.data instanceof URL)
+        throw new ToolError('VALIDATION_ERROR', 'Ollama takes an image as data, not by its address.');
       message.images.push(
         part.data instanceof Uint8Array ? Buffer.from(part.data).toString('base64') : String(part.data),
       );

@@ -1,0 +1,263 @@
+import { basename } from 'node:path';
+import { type Core, type Dispose, Emitter, lazy, newId, type ToolContext } from '../../core/index.ts';
+import type { Attachment, Entry } from '../../protocol/agents.ts';
+import type { Mode } from '../../protocol/caller.ts';
+import { ToolError, type ToolProgress } from '../../protocol/result.ts';
+import type { Checkpoints } from '../checkpoint/index.ts';
+import type { Editor } from '../editor/index.ts';
+import type { Models } from '../model/index.ts';
+import type { Projects } from '../project/index.ts';
+import type { AcpEngine } from './acp/engine.ts';
+import { PRESETS, type PresetId, recognise } from './acp/presets.ts';
+import { BuiltInEngine } from './builtin/loop.ts';
+import { type BuiltInParts, ContextWindow } from './builtin/window.ts';
+import type { ReviewParts } from './review/changes.ts';
+import { Journal } from './review/journal.ts';
+import { Review, type UndoOutcome, type UndoRequest } from './review/review.ts';
+import { type AgentSettings, defineSettings } from './settings.ts';
+import { Conversations } from './store/conversations.ts';
+import type { ConversationRecord, Message } from './store/record.ts';
+import { Transcripts } from './store/transcripts.ts';
+import { attach } from './turns/attachments.ts';
+import { Context, type ContextSource } from './turns/context.ts';
+import { type FinishedTurn, Runner, type TurnOutcome, UNTITLED } from './turns/runner.ts';
+import type { Turn } from './turns/turn.ts';
+
+export interface AgentServices {
+  projects: Projects;
+  editor: Editor;
+  checkpoints: Checkpoints;
+  models: Models;
+}
+
+export interface NewConversation {
+  projectId: string;
+  model?: string | undefined;
+  acp?:
+    | {
+        preset?: PresetId | undefined;
+        command?: string | undefined;
+        args?: string[] | undefined;
+        env?: Record<string, string> | undefined;
+      }
+    | undefined;
+  mode?: Mode | undefined;
+  title?: string | undefined;
+  /** It never has more authority than this conversation, and is stopped and deleted with it. */
+  parentId?: string | undefined;
+  /** For the built-in agent: the only tools of the registry that it may call. */
+  allowedTools?: string[] | undefined;
+  stepLimit?: number | undefined;
+}
+
+export interface Sending extends Pick<ToolContext, 'caller' | 'signal'> {
+  attachments?: Attachment[] | undefined;
+  progress?: ((event: ToolProgress) => void) | undefined;
+}
+
+/** Conversations with agents, of either kind. */
+export class Agents {
+  readonly conversations: Conversations;
+  readonly transcripts: Transcripts;
+  readonly runner: Runner;
+  readonly settings: AgentSettings;
+  readonly turnFinished: Emitter<FinishedTurn>;
+  readonly deleted = new Emitter<{ agentId: string; projectId: string }>();
+  /** The SDK loads with the first ACP agent. */
+  readonly acp: () => Promise<AcpEngine>;
+  private readonly context: Context;
+  private readonly builtIn: BuiltInParts;
+  private readonly reviewParts: ReviewParts;
+
+  constructor(
+    private readonly core: Core,
+    private readonly services: AgentServices,
+  ) {
+    const { projects, editor, checkpoints, models } = services;
+    const conversations = new Conversations(core);
+    const turns = new Map<string, Turn>();
+    this.conversations = conversations;
+    this.transcripts = new Transcripts(core.db);
+    this.settings = defineSettings(core);
+    this.context = new Context(core.log);
+    this.builtIn = { core, models, projects, editor, conversations };
+    this.reviewParts = { db: core.db, checkpoints, editor };
+    this.acp = lazy(async () => {
+      const { AcpEngine } = await import('./acp/engine.ts');
+      return new AcpEngine({
+        core,
+        conversations,
+        projects,
+        keys: models.keys,
+        idleSeconds: this.settings.idleSeconds,
+      });
+    });
+    const loop = new BuiltInEngine(this.builtIn, this.settings.stepLimit);
+    const journal = new Journal(core, this.reviewParts, turns);
+    const { transcripts, context } = this;
+    this.runner = new Runner({
+      core,
+      conversations,
+      transcripts,
+      context,
+      journal,
+      turns,
+      engineOf: async ({ launch }) => (launch ? this.acp() : loop),
+    });
+    this.turnFinished = this.runner.finished;
+    context.add({
+      title: 'Since the last turn, the user undid your changes to',
+      collect: async ({ agentId }) => (await conversations.get(agentId)).undone?.splice(0).join(', '),
+    });
+  }
+
+  /** Adds to what agents are told with each message. */
+  addContext(source: ContextSource): Dispose {
+    return this.context.add(source);
+  }
+
+  async create({
+    projectId,
+    model,
+    acp,
+    mode,
+    title,
+    parentId,
+    allowedTools,
+    stepLimit,
+  }: NewConversation): Promise<ConversationRecord> {
+    const { projects, models } = this.services;
+    projects.get(projectId);
+    if (model && acp) throw new ToolError('VALIDATION_ERROR', 'Give model or acp, not both.');
+    if (acp && !acp.preset && !acp.command) throw new ToolError('VALIDATION_ERROR', 'acp needs a preset or a command.');
+    if (acp && (allowedTools || stepLimit))
+      throw new ToolError('VALIDATION_ERROR', 'Only the built-in agent takes a tool list or a step limit.');
+    const parent = parentId ? await this.conversations.get(parentId) : undefined;
+    const inherited = parent?.allowedTools;
+    const record: ConversationRecord = {
+      agentId: newId('agent'),
+      projectId,
+      parentId: parentId ?? null,
+      title: title ?? UNTITLED,
+      model: acp ? null : (model ?? parent?.model ?? models.defaultModel()),
+      acp: null,
+      mode: mode ?? parent?.mode ?? this.settings.mode.get(),
+      allowedTools: allowedTools?.filter((name) => inherited?.includes(name) ?? true) ?? inherited,
+      stepLimit,
+      ...{ isUnread: false, activity: null, plan: [], queue: [], loadedTools: [], updatedAt: Date.now() },
+      context: { usedTokens: 0, sizeTokens: null },
+    };
+    if (record.model) models.providers.resolve(record.model);
+    if (acp) {
+      const { command, args = [], env = {} } = acp;
+      const preset = acp.preset ?? recognise(command ?? '', args);
+      record.launch = { preset, command, args, hasEnv: Object.keys(env).length > 0 };
+      record.acp = {
+        name: preset ? PRESETS[preset].name : basename(command ?? ''),
+        isGoverned: preset !== undefined,
+        options: [],
+        signIn: [],
+      };
+      if (record.launch.hasEnv) await models.keys.set(record.agentId, JSON.stringify(env));
+    }
+    return this.conversations.create(record);
+  }
+
+  /** Queues a message, and resolves once it is stored. */
+  async send(
+    agentId: string,
+    text: string,
+    { attachments = [], progress = () => {}, caller, signal }: Sending,
+  ): Promise<{ messageId: string; outcome: Promise<TurnOutcome> }> {
+    if (!text.trim() && attachments.length === 0) throw new ToolError('VALIDATION_ERROR', 'The message is empty.');
+    const record = await this.conversations.get(agentId);
+    const { editor, projects } = this.services;
+    const transcript = await this.transcripts.of(agentId);
+    const attaching = { core: this.core, editor, projects, projectId: record.projectId, transcript, caller, signal };
+    const message: Message = {
+      messageId: newId('message'),
+      text,
+      attached: await Promise.all(attachments.map((each) => attach(each, attaching))),
+    };
+    signal.throwIfAborted();
+    return { messageId: message.messageId, ...(await this.runner.enqueue(record, message, progress)) };
+  }
+
+  /** Sends a message and waits for its turn. Cancelling stops that turn, or takes the message out of the queue. */
+  async run(agentId: string, text: string, sending: Sending): Promise<TurnOutcome> {
+    const { signal } = sending;
+    const record = await this.conversations.get(agentId);
+    const { messageId, outcome } = await this.send(agentId, text, sending);
+    const cancel = (): void => {
+      if (signal.reason?.code === 'SHUTTING_DOWN') return;
+      const isQueued = record.queue.some((each) => each.messageId === messageId);
+      const cancelling = isQueued
+        ? this.runner.withdraw(record, (each) => each.messageId === messageId)
+        : this.runner.interrupt(agentId);
+      cancelling.catch((err: unknown) => this.core.log.error({ err }, 'a turn could not be cancelled'));
+    };
+    if (signal.aborted) cancel();
+    signal.addEventListener('abort', cancel);
+    return outcome.finally(() => signal.removeEventListener('abort', cancel));
+  }
+
+  /** Ends the turn under way, and those of its workers. Resolves to the messages that were still queued. */
+  async stop(agentId: string): Promise<Message[]> {
+    const record = await this.conversations.get(agentId);
+    const [unsent] = await Promise.all([this.runner.withdraw(record, () => true), this.runner.interrupt(agentId)]);
+    await Promise.all((await this.conversations.where({ parentId: agentId })).map((child) => this.stop(child.agentId)));
+    return unsent;
+  }
+
+  async delete(agentId: string): Promise<void> {
+    const { projectId, launch } = await this.conversations.get(agentId);
+    await this.stop(agentId);
+    for (const child of await this.conversations.where({ parentId: agentId })) await this.delete(child.agentId);
+    if (launch) await (await this.acp()).release(agentId);
+    if (launch?.hasEnv) await this.services.models.keys.delete(agentId);
+    await this.core.permissions.grants.revokeHeldOnlyBy(agentId);
+    await this.conversations.delete(agentId);
+    this.transcripts.forget(agentId);
+    this.core.permissions.delegateLeft.emit(agentId);
+    this.deleted.emit({ agentId, projectId });
+  }
+
+  /** Resolves to whether there was anything to compact. */
+  async compact(agentId: string, signal: AbortSignal): Promise<boolean> {
+    const record = await this.conversations.get(agentId);
+    if (record.launch)
+      throw new ToolError(
+        'VALIDATION_ERROR',
+        'An ACP agent keeps its own context. Most compact it when sent /compact.',
+      );
+    const transcript = await this.transcripts.of(agentId);
+    return this.runner.exclusively(record, async (stopped) =>
+      (await ContextWindow.open(this.builtIn, record, transcript, AbortSignal.any([signal, stopped]))).compact(),
+    );
+  }
+
+  /** The stored entries from `seq` on. */
+  async entries(agentId: string, seq = 0): Promise<Entry[]> {
+    await this.conversations.get(agentId);
+    return (await this.transcripts.of(agentId)).from(seq);
+  }
+
+  async review(agentId: string, seq?: number): Promise<Review> {
+    return Review.open(
+      this.reviewParts,
+      await this.conversations.get(agentId),
+      await this.transcripts.of(agentId),
+      seq,
+    );
+  }
+
+  /** The agent is told with the next message, or it would go on from files that are no longer so. */
+  async undo(agentId: string, seq: number | undefined, request: UndoRequest): Promise<UndoOutcome> {
+    const record = await this.conversations.get(agentId);
+    return this.runner.exclusively(record, async () => {
+      const outcome = await (await this.review(agentId, seq)).undo(request);
+      await this.conversations.save(record, { undone: [...(record.undone ?? []), ...outcome.undone] });
+      return outcome;
+    });
+  }
+}

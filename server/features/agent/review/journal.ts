@@ -1,0 +1,109 @@
+import { type Core, isReadOnly } from '../../../core/index.ts';
+import type { EntryOf } from '../../../protocol/agents.ts';
+import type { Caller } from '../../../protocol/caller.ts';
+import { messageOf, type ToolResult } from '../../../protocol/result.ts';
+import { unifiedDiff } from '../../editor/index.ts';
+import { KEPT_TURNS, MAX_RESULT_CHARACTERS, MAX_REVIEWED_FILES } from '../limits.ts';
+import type { Turn } from '../turns/turn.ts';
+import { type ReviewParts, TurnChanges } from './changes.ts';
+import type { Text } from './timeline.ts';
+
+/** Notes who changes which file while turns run, between a checkpoint before each and one after. */
+export class Journal {
+  private writing: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly core: Core,
+    private readonly parts: ReviewParts,
+    private readonly turns: ReadonlyMap<string, Turn>,
+  ) {
+    parts.editor.written.on(({ projectId, ...write }) => {
+      for (const turn of turns.values()) if (turn.record.projectId === projectId) this.noteWrite(turn, write);
+    });
+    core.registry.calling.on(({ caller, toolName, args, result }) => {
+      const turn = this.turns.get(caller.id);
+      if (turn) this.inOrder(this.noteCall(turn, toolName, args, result));
+    });
+  }
+
+  async begin(turn: Turn): Promise<void> {
+    if (turn.state.checkpointId) return;
+    try {
+      turn.state.checkpointId = await this.checkpoint(turn, 'Before', turn.signal);
+      await turn.save();
+    } catch (error) {
+      if (turn.signal.aborted) return;
+      await turn.notice(
+        'warning',
+        'No checkpoint could be taken, so what commands change cannot be undone.',
+        messageOf(error),
+      );
+    }
+  }
+
+  async end(turn: Turn): Promise<Pick<EntryOf<'turn'>, 'files' | 'checkpoints'>> {
+    await Promise.all([turn.ready, this.writing]);
+    const { agentId } = turn.record;
+    const { seq, checkpointId: before, hasActed, mayHaveChangedFiles, claimedPaths } = turn.state;
+    const needsLook = before && (hasActed || mayHaveChangedFiles);
+    const after = needsLook ? await this.checkpoint(turn, 'After').catch(() => undefined) : undefined;
+    const checkpoints = before && after ? { before, after } : undefined;
+    const changes = await TurnChanges.load(this.parts, agentId, seq, checkpoints);
+    const files = await changes.files(mayHaveChangedFiles, claimedPaths);
+    if (files.length > MAX_REVIEWED_FILES) {
+      await turn.notice(
+        'warning',
+        `${files.length} files changed, and the first ${MAX_REVIEWED_FILES} are listed. To undo them all, restore the checkpoint.`,
+      );
+    }
+    await this.prune(agentId, files.length === 0 ? seq : undefined);
+    return { files: files.slice(0, MAX_REVIEWED_FILES), checkpoints };
+  }
+
+  private async checkpoint({ record }: Turn, when: string, signal?: AbortSignal): Promise<string> {
+    const label = `${when} a turn of “${record.title}”`;
+    return (await this.parts.checkpoints.create(record.projectId, { label, signal })).checkpointId;
+  }
+
+  private noteWrite(
+    turn: Turn,
+    { caller, path, before, after }: { caller: Caller; path: string; before: Text; after: Text },
+  ): void {
+    const { agentId } = turn.record;
+    const author = caller.id === agentId ? 'agent' : 'other';
+    const card =
+      author === 'agent' &&
+      [...turn.cards].findLast(({ name }) => this.core.registry.find(name)?.capabilities.includes('write-files'));
+    if (card && (card.diff?.length ?? 0) < MAX_RESULT_CHARACTERS) {
+      card.diff = (card.diff ?? '') + unifiedDiff(path, before, after).slice(0, MAX_RESULT_CHARACTERS);
+    }
+    const data = { agentId, turnSeq: turn.state.seq, path, author, before, after };
+    this.inOrder(this.writing.then(() => this.parts.db.turnWrite.create({ data, select: { id: true } })));
+  }
+
+  /** The file tools that report their writes need no note. Others name their paths, or may change anything. */
+  private async noteCall(turn: Turn, name: string, args: unknown, result: Promise<ToolResult>): Promise<void> {
+    const tool = this.core.registry.find(name);
+    if (!tool || isReadOnly(tool)) return;
+    turn.state.hasActed = true;
+    turn.state.mayHaveChangedFiles ||= !name.startsWith('workspace_');
+    this.inOrder(turn.save());
+    if (!/_(create|move|copy|delete|restore)$/.test(name)) return;
+    const input = tool.input.safeParse({ projectId: turn.record.projectId, ...(args as object) });
+    const subject = input.success
+      ? await Promise.resolve(tool.subject?.(input.data, turn.caller)).catch(() => undefined)
+      : undefined;
+    void result.then(({ ok }) => ok && turn.state.claimedPaths.push(...(subject?.paths ?? [])));
+  }
+
+  private inOrder(work: Promise<unknown>): void {
+    const logged = work.catch((err: unknown) => this.core.log.error({ err }, "a turn's change was not recorded"));
+    this.writing = Promise.all([this.writing, logged]);
+  }
+
+  private async prune(agentId: string, emptyTurn: number | undefined): Promise<void> {
+    await this.parts.db
+      .$executeRaw`DELETE FROM TurnWrite WHERE agentId = ${agentId} AND (turnSeq = ${emptyTurn ?? -1} OR turnSeq NOT IN (
+      SELECT DISTINCT turnSeq FROM TurnWrite WHERE agentId = ${agentId} ORDER BY turnSeq DESC LIMIT ${KEPT_TURNS}))`;
+  }
+}

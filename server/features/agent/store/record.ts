@@ -1,0 +1,60 @@
+import type { Attached, Conversation, StopReason } from '../../../protocol/agents.ts';
+
+export interface Message {
+  messageId: string;
+  text: string;
+  attached: Attached[];
+}
+
+/** What must be known of a turn to take it up again after a crash. */
+export interface TurnState {
+  /** Its user entry. */
+  seq: number;
+  startedAt: number;
+  resumes: number;
+  tokens: number;
+  checkpointId?: string | undefined;
+  /** It made a call that is not a read. */
+  hasActed?: boolean | undefined;
+  /** It did something, such as run a command, that may have changed any file. */
+  mayHaveChangedFiles: boolean;
+  /** Files and folders that its tools created, moved or deleted. */
+  claimedPaths: string[];
+}
+
+/** What stands in for the entries before `fromSeq`, once they are compacted. */
+export interface Memory {
+  summary: string;
+  fromSeq: number;
+  /** The latest request, if it lies before `fromSeq`. */
+  requestSeq?: number | undefined;
+  answers: string[];
+}
+
+/** How to start an ACP agent. Its environment may hold keys, so that is in the key store. */
+export interface AcpLaunch {
+  preset?: string | undefined;
+  command?: string | undefined;
+  args: string[];
+  hasEnv: boolean;
+  sessionId?: string | undefined;
+  /** The session knows the entries up to this one. */
+  heardSeq?: number | undefined;
+}
+
+/** A conversation as the server keeps it. */
+export interface ConversationRecord extends Omit<Conversation, 'state' | 'isRunning' | 'queue'> {
+  launch?: AcpLaunch | undefined;
+  allowedTools?: string[] | undefined;
+  stepLimit?: number | undefined;
+  /** Tools that the model asked for beyond those it started with. */
+  loadedTools: string[];
+  queue: Message[];
+  turn?: TurnState | undefined;
+  lastStop?: StopReason | undefined;
+  /** The question that the next message answers. */
+  question?: string | undefined;
+  /** Files that the user has undone, of which the agent is yet to hear. */
+  undone?: string[] | undefined;
+  memory?: Memory | undefined;
+}

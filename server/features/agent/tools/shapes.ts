@@ -1,0 +1,3 @@
+import { Id } from '../../../protocol/schemas.ts';
+
+export const AgentId = Id.describe('The conversation');
