@@ -52,10 +52,6 @@ beforeAll(async () => {
 });
 
 afterEach(async () => {
-  if (process.env.SHOT)
-    await page.screenshot({
-      path: `/tmp/team/scratch/editor/${expect.getState().currentTestName!.replace(/\W+/g, '-').slice(0, 24)}.png`,
-    });
   tunnel.restore();
   // Monaco throws a bare event for a worker that it could not fetch, which a cut connection can cause.
   expect(page.errors.splice(0).filter((error) => error !== 'Event: Event')).toEqual([]);
@@ -125,7 +121,6 @@ test('a clean file follows the disk, and a clash with typing asks for a choice',
   await waitForText(page, 'choose before you save');
   await press(page, 'Control+KeyS');
   await waitForText(page, 'Choose which to keep');
-  if (process.env.SHOT) await page.screenshot({ path: `/tmp/team/scratch/editor/conflict.png` });
   await page.locator('.view-zones ::-p-text(Keep both)').click();
   await shows('my first\ntheir first\nsecond\n');
   await press(page, 'Control+KeyS');
@@ -142,7 +137,6 @@ test("an agent's edits show inline, each to keep or undo, and in the history", a
   await agent.call('workspace_edit_file', { projectId: project.projectId, path: 'src/style.css', edits });
   await waitForText(page, 'Test agent made 2 edits');
   await waitForText(page, 'color: red;', '[data-removed]');
-  if (process.env.SHOT) await page.screenshot({ path: `/tmp/team/scratch/editor/review.png` });
   await page.locator('.view-zones ::-p-text(Undo)').click();
   await waitForText(page, 'Test agent made an edit');
   await click(page, 'button', 'Keep all');
@@ -165,7 +159,6 @@ test('previews Markdown, images, SVG and PDF, and explains a binary file', async
   await waitForText(page, '40 × 20');
   await preview('chart.pdf', PDF);
   await waitForText(page, 'Harbour charts', '.berth-pdf-text');
-  if (process.env.SHOT) await page.screenshot({ path: `/tmp/team/scratch/editor/pdf.png` });
   await preview('data.bin', Buffer.from([1, 0, 2, 0, 0]));
   await waitForText(page, 'data.bin is a binary file');
 
@@ -208,8 +201,7 @@ test('two splits and two windows share one text, typed into at once', async () =
   await Promise.all([shows(merged), shows(merged, other)]);
   await other.close();
 
-  await page.locator('[role="tab"][aria-label="shared.txt"]').click({ button: 'right' });
-  await click(page, 'menuitem', 'Open in a second split');
+  await press(page, 'Control+Backslash');
   await until(async () => (await editorTexts(page)).filter((text) => text === merged).length === 2);
   expect(await draftOf('shared.txt')).toBe(merged);
 });

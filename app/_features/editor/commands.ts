@@ -1,4 +1,4 @@
-import { AlignLeft, Columns2, History, Save } from 'lucide-react';
+import { AlignLeft, History, Save } from 'lucide-react';
 import type { Command, CommandContext } from '@/_shell/index.ts';
 import type { ProjectFile } from './monaco/api.ts';
 import { filePathOf, openFile, openHistory } from './open.ts';
@@ -67,7 +67,6 @@ export const commands: Command[] = [
     icon: AlignLeft,
   }),
   onFile('revert', 'Discard unsaved changes…', async (file) => (await actions()).revert(file)),
-  onFile('split', 'Open in a second split', ({ path }) => openFile(path, { placement: 'beside' }), { icon: Columns2 }),
   onFile('reopenWithEncoding', 'Reopen with encoding…', async (file) =>
     (await actions()).changeEncoding(file, 'reopen'),
   ),

@@ -1,7 +1,7 @@
-import { pathOfTab } from '@protocol/editor-tabs.ts';
+import { freeTabKey, pathOfTab } from '@protocol/editor-tabs.ts';
 import { baseName } from '@protocol/paths.ts';
 import type { Pane } from '@protocol/spaces.ts';
-import { Code, Columns2, Copy, File, History } from 'lucide-react';
+import { Code, Copy, File, History } from 'lucide-react';
 import { lazy, type ReactNode, useEffect, useState } from 'react';
 import { readCollection, useCollection, useItem } from '@/_client/index.ts';
 import {
@@ -130,12 +130,15 @@ export const feature: Feature = {
       component: FilePane,
       useTab,
       confirmClose,
+      duplicate: ({ key, title, params }) => ({
+        key: freeTabKey(
+          pathOfTab(key),
+          currentPanes().map((pane) => pane.key),
+        ),
+        title,
+        params,
+      }),
       tabMenu: ({ key }) => [
-        {
-          label: 'Open in a second split',
-          icon: Columns2,
-          run: () => openFile(pathOfTab(key), { placement: 'beside' }),
-        },
         { label: 'Copy path', icon: Copy, run: () => copyText(pathOfTab(key)) },
         { label: 'Local history', icon: History, run: () => openHistory(pathOfTab(key)) },
       ],

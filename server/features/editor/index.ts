@@ -30,6 +30,8 @@ export async function createEditor(
   const formatter = new Formatter(core, projects);
   await editor.drafts.load();
   defineEditorSettings(core);
+  // Past `ulimit -f`, a write should fail with a reason. Unheard, the signal would end the server.
+  process.on('SIGXFSZ', () => {});
   const mediaChanges: Channel<string> = new Channel({
     onSubscribe: (projectId = '') =>
       watcher.watch(projectId, ({ changes }) => {

@@ -1,25 +1,22 @@
 import { baseName, parentOf } from '@protocol/paths.ts';
-import { contentOf } from '@protocol/result.ts';
 import { ChevronRight, History } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
-import { attempt } from '@/_client/index.ts';
+import { call } from '@/_client/index.ts';
 import { FileIcon, IconButton, quickPick } from '@/_ui/index.ts';
 import type { ProjectFile } from '../monaco/api.ts';
 import { openFile, openHistory } from '../open.ts';
 
 /** Lets the user walk from a folder to a file. */
 async function browse(projectId: string, folder: string): Promise<void> {
-  const items = attempt('workspace_list', { projectId, path: folder || '.', limit: 5000 })
-    .then((result) => contentOf(result) as { entries: { path: string; kind: string }[] })
-    .then(({ entries }) => [
-      ...(folder
-        ? [{ value: { path: parentOf(folder), isFolder: true }, label: '..', icon: <FileIcon path="" isFolder /> }]
-        : []),
-      ...entries.map(({ path, kind }) => {
-        const value = { path, isFolder: kind === 'folder' };
-        return { value, label: baseName(path), icon: <FileIcon {...value} /> };
-      }),
-    ]);
+  const items = call('workspace_list', { projectId, path: folder || '.', limit: 5000 }).then(({ entries }) => [
+    ...(folder
+      ? [{ value: { path: parentOf(folder), isFolder: true }, label: '..', icon: <FileIcon path="" isFolder /> }]
+      : []),
+    ...entries.map(({ path, kind }) => {
+      const value = { path, isFolder: kind === 'folder' };
+      return { value, label: baseName(path), icon: <FileIcon {...value} /> };
+    }),
+  ]);
   const picked = await quickPick({ placeholder: `Open in ${folder || 'the project'}`, items });
   if (picked) await (picked.isFolder ? browse(projectId, picked.path) : openFile(picked.path));
 }

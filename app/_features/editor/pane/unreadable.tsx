@@ -1,9 +1,8 @@
 import type { Unreadable as Reason } from '@protocol/editor.ts';
 import { baseName } from '@protocol/paths.ts';
-import { contentOf } from '@protocol/result.ts';
 import { Binary, FileQuestion, Weight } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { attempt } from '@/_client/index.ts';
+import { call } from '@/_client/index.ts';
 import { Button, EmptyState, ErrorState, tryTo } from '@/_ui/index.ts';
 import { changeEncoding } from '../actions.ts';
 import type { OpenFile } from '../sync/open-file.ts';
@@ -14,9 +13,7 @@ export function Unreadable({ open, reason, message }: { open: OpenFile; reason: 
   const name = baseName(file.path);
   const retry = (): void => open.onConnect();
   const download = async (): Promise<void> => {
-    const { url } = contentOf(
-      await attempt('workspace_download', { projectId: file.projectId, paths: [file.path] }),
-    ) as { url: string };
+    const { url } = await call('workspace_download', { projectId: file.projectId, paths: [file.path] });
     Object.assign(document.createElement('a'), { href: url, download: name }).click();
   };
   const downloadButton = <Button onClick={() => tryTo(`download ${name}`, download)}>Download</Button>;
@@ -45,11 +42,7 @@ export function Unreadable({ open, reason, message }: { open: OpenFile; reason: 
           title={`${name} does not exist`}
           description="It may have been moved or deleted, or be on another branch."
         >
-          <Button
-            onClick={() => tryTo(`create ${name}`, attempt('workspace_create', file).then(contentOf)).then(retry)}
-          >
-            Create it
-          </Button>
+          <Button onClick={() => tryTo(`create ${name}`, call('workspace_create', file)).then(retry)}>Create it</Button>
         </EmptyState>
       );
     case 'other':

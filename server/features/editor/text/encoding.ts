@@ -12,9 +12,6 @@ export interface Decoded {
 const BOM = '\ufeff';
 /** As git does, a NUL among the first bytes marks a file as binary. */
 const SNIFFED_BYTES = 8000;
-const SAMPLED_BYTES = 64 * 1024;
-/** Under this, the detector has seen too few letters to beat the commonest legacy encoding. */
-const MIN_CONFIDENCE = 30;
 const AFTER_ENDING = /(?<=\n|\r(?!\n))/;
 
 const charsetOf = (encoding: Encoding): string => encoding.replace(/-bom$/, '');
@@ -27,11 +24,7 @@ async function detect(bytes: Buffer): Promise<Encoding | undefined> {
   if (bytes.subarray(0, SNIFFED_BYTES).includes(0)) return undefined;
   if (mark.startsWith('efbbbf')) return 'utf-8-bom';
   if (isUtf8(bytes)) return 'utf-8';
-  const { analyse } = await import('./legacy.ts');
-  const start = Math.max(0, bytes.findIndex((byte) => byte > 0x7f) - SNIFFED_BYTES);
-  const [best] = analyse(bytes.subarray(start, start + SAMPLED_BYTES));
-  const name = best && best.confidence >= MIN_CONFIDENCE ? best.name.toLowerCase() : '';
-  return name in ENCODINGS ? (name as Encoding) : 'windows-1252';
+  return (await import('./legacy.ts')).guessEncoding(bytes);
 }
 
 async function decodeAs(bytes: Buffer, encoding: Encoding): Promise<string> {

@@ -1,0 +1,88 @@
+// Opening a file and typing in it, beside code-server.
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Browser, Page } from 'puppeteer-core';
+import {
+  launchBrowser,
+  median,
+  newWindow,
+  ROUNDS,
+  type Suite,
+  scratchFolder,
+  startBerth,
+  startCodeServer,
+  type Workbench,
+  waitForText,
+} from '../lib/index.ts';
+
+/** Lets what a load started in the background finish before the next measure. */
+const SETTLE_MS = 4000;
+const FILES = 6;
+const KEYS = 20;
+
+type Figures = Record<'first' | 'next' | 'key', number>;
+
+function source(index: number): string {
+  const lines = Array.from(
+    { length: 500 },
+    (_, line) => `export const value${line} = compute(${line * index}, 'item ${line}');`,
+  );
+  return [`// marker${index}`, ...lines].join('\n');
+}
+
+/** From the event that `act` causes to the first frame in which an editor holds `text`, timed inside the page. */
+async function timeUntilShown(page: Page, event: string, text: string, act: () => Promise<void>): Promise<number> {
+  await page.evaluate(`void (window.shown = new Promise((resolve) => addEventListener('${event}', ({ timeStamp }) => {
+    const check = () => [...document.querySelectorAll('.view-lines')].some((each) => each.textContent.includes('${text}'))
+      ? resolve(performance.now() - timeStamp) : requestAnimationFrame(check);
+    requestAnimationFrame(check);
+  }, { capture: true, once: true })))`);
+  await act();
+  return Number(await page.evaluate('window.shown'));
+}
+
+async function measure(browser: Browser, start: (folder: string) => Promise<Workbench>): Promise<Figures> {
+  const workbench = await start(
+    scratchFolder(Array.from({ length: FILES }, (_, index) => [`file${index}.ts`, source(index)])),
+  );
+  const page = await newWindow(browser);
+  await page.goto(await workbench.link());
+  await waitForText(page, workbench.tree, 'file0.ts');
+  await delay(SETTLE_MS);
+  const opens: number[] = [];
+  for (let index = 0; index < FILES; index++) {
+    const row = await page.waitForSelector(`${workbench.tree} ::-p-text(file${index})`);
+    opens.push(await timeUntilShown(page, 'pointerdown', `marker${index}`, async () => row?.click()));
+    await delay(index === 0 ? SETTLE_MS : SETTLE_MS / 8);
+  }
+  await page.click('.view-line', { offset: { x: 400, y: 5 } });
+  const keys: number[] = [];
+  for (let count = 1; count <= KEYS; count++) {
+    keys.push(await timeUntilShown(page, 'keydown', 'z'.repeat(count), () => page.keyboard.press('z')));
+    await delay(80);
+  }
+  await page.browserContext().close();
+  await workbench.stop();
+  return { first: opens[0] ?? Number.NaN, next: median(opens.slice(1)), key: median(keys) };
+}
+
+export const run: Suite = async () => {
+  const browser = await launchBrowser();
+  const ours: Figures[] = [];
+  const theirs: Figures[] = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    ours.push(await measure(browser, startBerth));
+    theirs.push(await measure(browser, startCodeServer));
+  }
+  const rows = [
+    ['first', 'Click to text on screen, first file', { atMost: 0.5 }],
+    ['next', 'Click to text on screen, later files', { atMost: 0.5 }],
+    ['key', 'Key to character on screen', undefined],
+  ] as const;
+  return rows.map(([key, measure, target]) => ({
+    measure,
+    unit: 'ms',
+    berth: median(ours.map((figures) => figures[key])),
+    against: { name: 'code-server', value: median(theirs.map((figures) => figures[key])) },
+    target,
+  }));
+};
