@@ -1,0 +1,32 @@
+import { Globe, History, Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useCollection } from '@/_client/index.ts';
+import { runCommand, useSpace } from '@/_shell/index.ts';
+import { Button, EmptyState, IconButton, Loading, SectionHeader } from '@/_ui/index.ts';
+import { foldersOf, PinnedTabs, TabRow } from './tab-rows.tsx';
+
+export default function TabsView(): ReactNode {
+  const tabs = useCollection('tabs', useSpace()?.spaceId)?.toSorted((a, b) => a.createdAt - b.createdAt);
+  if (!tabs) return <Loading />;
+  if (tabs.length === 0) {
+    return (
+      <EmptyState icon={Globe} title="No browser tabs" description="Pin the pages that you return to, and they wait here.">
+        <Button onClick={() => runCommand('browser.newTab')}>New browser tab</Button>
+      </EmptyState>
+    );
+  }
+  const pinned = tabs.filter((tab) => tab.pinned);
+  const folders = foldersOf(pinned);
+  return (
+    <div data-rows className="min-h-0 flex-1 overflow-auto pb-2">
+      <SectionHeader title="Pinned" />
+      <PinnedTabs tabs={pinned} />
+      {pinned.length === 0 && <p className="px-3 text-faint text-sm">A pinned tab stays here when its pane is closed.</p>}
+      <SectionHeader title="Open" className="mt-2">
+        <IconButton icon={History} size="xs" label="Browsing history" onClick={() => runCommand('browser.history')} />
+        <IconButton icon={Plus} size="xs" label="New browser tab" onClick={() => runCommand('browser.newTab')} />
+      </SectionHeader>
+      {tabs.map((tab) => !tab.pinned && <TabRow key={tab.tabId} tab={tab} folders={folders} />)}
+    </div>
+  );
+}
