@@ -14,7 +14,12 @@ export type Part = 'address' | 'find' | 'console' | 'network' | 'devices' | 'pic
 
 type Keys = Command['keys'];
 
-function inTab(id: string, title: string, keys: Keys, run: (tabId: string, paneId: string, zoom: number) => unknown): Command {
+function inTab(
+  id: string,
+  title: string,
+  keys: Keys,
+  run: (tabId: string, paneId: string, zoom: number) => unknown,
+): Command {
   return {
     ...{ id: `browser.${id}`, title, category: 'Browser', keys },
     when: ({ activePane }) => activePane?.kind === BROWSER_PANE,
@@ -36,8 +41,21 @@ function zoom(id: string, title: string, keys: Keys, next: (zoom: number) => num
 
 export const commands: Command[] = [
   { id: 'browser.open', title: 'Open address', isHidden: true, run: (_, args) => openUrl(String(args?.url)) },
-  { id: 'browser.newTab', title: 'New browser tab', icon: Globe, keys: 'Mod+Alt+B', opensTab: true, run: () => newTab() },
-  { id: 'browser.newPrivateTab', title: 'New private tab', icon: EyeOff, opensTab: true, run: () => newTab({ isPrivate: true }) },
+  {
+    id: 'browser.newTab',
+    title: 'New browser tab',
+    icon: Globe,
+    keys: 'Mod+Alt+B',
+    opensTab: true,
+    run: () => newTab(),
+  },
+  {
+    id: 'browser.newPrivateTab',
+    title: 'New private tab',
+    icon: EyeOff,
+    opensTab: true,
+    run: () => newTab({ isPrivate: true }),
+  },
   {
     ...{ id: 'browser.history', title: 'History', category: 'Browser', icon: History },
     run: () => openPane({ kind: HISTORY_PANE, key: 'history', title: 'Browsing history' }),

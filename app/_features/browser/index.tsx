@@ -17,7 +17,11 @@ function useBrowserTab({ key, spaceId }: Pane): TabState {
   if (!tab) return {};
   const icon = tab.isPrivate ? <EyeOff className="size-3.5 text-purple" /> : <Favicon tab={tab} />;
   const isLoading = tab.progress !== null && !tab.failure;
-  return { title: nameOf(tab), tooltip: tab.url.slice(0, 300), icon: isLoading ? <Spinner className="size-3.5" /> : icon };
+  return {
+    title: nameOf(tab),
+    tooltip: tab.url.slice(0, 300),
+    icon: isLoading ? <Spinner className="size-3.5" /> : icon,
+  };
 }
 
 function useDevToolsTab({ key, spaceId }: Pane): TabState {
@@ -45,7 +49,13 @@ export const feature: Feature = {
     { kind: HISTORY_PANE, icon: History, component: lazy(() => import('./library/history-pane.tsx')) },
   ],
   views: [
-    { id: 'browser', title: 'Browser tabs', icon: Globe, order: 60, component: lazy(() => import('./library/tabs-view.tsx')) },
+    {
+      id: 'browser',
+      title: 'Browser tabs',
+      icon: Globe,
+      order: 60,
+      component: lazy(() => import('./library/tabs-view.tsx')),
+    },
   ],
   commands,
   settingsPages: [
@@ -59,6 +69,12 @@ export const feature: Feature = {
     },
   ],
   welcomeActions: [
-    { title: 'Open a browser tab', description: 'A Chromium that runs beside your dev server.', icon: Globe, order: 50, command: 'browser.newTab' },
+    {
+      title: 'Open a browser tab',
+      description: 'A Chromium that runs beside your dev server.',
+      icon: Globe,
+      order: 50,
+      command: 'browser.newTab',
+    },
   ],
 };

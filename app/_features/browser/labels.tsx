@@ -4,7 +4,10 @@ import type { ReactNode } from 'react';
 
 /** An address without what every address has. */
 export function shortUrl(url: string): string {
-  return url.slice(0, 2000).replace(/^https?:\/\//, '').replace(/^([^/]+)\/$/, '$1');
+  return url
+    .slice(0, 2000)
+    .replace(/^https?:\/\//, '')
+    .replace(/^([^/]+)\/$/, '$1');
 }
 
 export function hostOf(url: string): string {

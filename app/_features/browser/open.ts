@@ -25,7 +25,9 @@ export async function newTab(request: ToolInput<'tab_open'> = {}): Promise<strin
 export async function openUrl(url: string): Promise<string> {
   const href = URL.canParse(url) ? new URL(url).href : url;
   const { spaceId } = currentContext();
-  const there = (await call('tab_list', {})).tabs.find((tab) => tab.spaceId === spaceId && tab.url === href && !tab.isPrivate);
+  const there = (await call('tab_list', {})).tabs.find(
+    (tab) => tab.spaceId === spaceId && tab.url === href && !tab.isPrivate,
+  );
   if (!there) return newTab({ url });
   await showTab(there.tabId);
   return there.tabId;
@@ -33,7 +35,9 @@ export async function openUrl(url: string): Promise<string> {
 
 export function pinEntry({ tabId, pinned, context }: Tab): MenuEntry {
   const run = (): unknown => call('tab_pin', { tabId, pinned: !pinned });
-  return context === null && { label: pinned ? 'Unpin from sidebar' : 'Pin to sidebar', icon: pinned ? PinOff : Pin, run };
+  return (
+    context === null && { label: pinned ? 'Unpin from sidebar' : 'Pin to sidebar', icon: pinned ? PinOff : Pin, run }
+  );
 }
 
 export function tabMenu(pane: Pane): MenuEntry[] {

@@ -18,15 +18,30 @@ const STYLES: Record<ConsoleEntry['level'], string> = {
 /** Frames that an error shows before it is unfolded. */
 const FOLDED_FRAMES = 3;
 
-function FrameLink({ tab: { tabId, projectId }, frame: { url, line, column } }: { tab: Tab; frame: StackFrame }): ReactNode {
+function FrameLink({
+  tab: { tabId, projectId },
+  frame: { url, line, column },
+}: {
+  tab: Tab;
+  frame: StackFrame;
+}): ReactNode {
   const open = async (): Promise<void> => {
     const { source } = await call('tab_find_source', { tabId, url, line, column });
     if (source && projectId) await openSource(projectId, source);
     else toast('That script is not from a file in this project', { description: url });
   };
-  const name = url.replace(/[?#].*$/, '').split('/').at(-1) || '(index)';
+  const name =
+    url
+      .replace(/[?#].*$/, '')
+      .split('/')
+      .at(-1) || '(index)';
   return (
-    <button type="button" data-tip={url} onClick={() => tryTo('find the source', open)} className="max-w-48 shrink-0 truncate rounded-sm text-muted underline decoration-line-strong underline-offset-2 hover:text-accent-text">
+    <button
+      type="button"
+      data-tip={url}
+      onClick={() => tryTo('find the source', open)}
+      className="max-w-48 shrink-0 truncate rounded-sm text-muted underline decoration-line-strong underline-offset-2 hover:text-accent-text"
+    >
       {name}:{line}
     </button>
   );
@@ -37,7 +52,12 @@ function Row({ tab, entry: { level, text, stack } }: { tab: Tab; entry: ConsoleE
   const Glyph = level === 'error' ? CircleX : level === 'warning' ? TriangleAlert : undefined;
   const frames = level === 'error' ? stack.slice(0, isUnfolded ? undefined : FOLDED_FRAMES) : [];
   return (
-    <div className={clsx('flex items-start gap-1.5 border-b px-2 py-[3px] font-mono text-sm leading-[17px]', STYLES[level])}>
+    <div
+      className={clsx(
+        'flex items-start gap-1.5 border-b px-2 py-[3px] font-mono text-sm leading-[17px]',
+        STYLES[level],
+      )}
+    >
       <span className="mt-0.5 size-3 shrink-0">{Glyph && <Glyph aria-label={level} className="size-3" />}</span>
       <div className="min-w-0 flex-1">
         <p className="wrap-anywhere whitespace-pre-wrap">{text}</p>
@@ -78,7 +98,15 @@ function Prompt({ tabId }: { tabId: string }): ReactNode {
   return (
     <label className="flex h-7 shrink-0 items-center gap-1.5 border-t px-2 focus-within:bg-hover">
       <ChevronRight className="size-3 text-accent-text" />
-      <input aria-label="Run JavaScript in the page" placeholder="Run JavaScript in the page" spellCheck={false} value={text} onChange={({ target }) => setText(target.value)} onKeyDown={onKeyDown} className="h-full min-w-0 flex-1 font-mono text-sm outline-none" />
+      <input
+        aria-label="Run JavaScript in the page"
+        placeholder="Run JavaScript in the page"
+        spellCheck={false}
+        value={text}
+        onChange={({ target }) => setText(target.value)}
+        onKeyDown={onKeyDown}
+        className="h-full min-w-0 flex-1 font-mono text-sm outline-none"
+      />
     </label>
   );
 }
@@ -86,13 +114,18 @@ function Prompt({ tabId }: { tabId: string }): ReactNode {
 export function ConsoleLog({ tab, filter, onlyErrors }: LogProps): ReactNode {
   const all = useCollection('tabConsole', tab.tabId);
   const entries = useMemo(
-    () => all?.filter(({ level, text }) => (!onlyErrors || level === 'error') && text.toLowerCase().includes(filter)).sort((a, b) => a.id - b.id),
+    () =>
+      all
+        ?.filter(({ level, text }) => (!onlyErrors || level === 'error') && text.toLowerCase().includes(filter))
+        .sort((a, b) => a.id - b.id),
     [all, filter, onlyErrors],
   );
   return (
     <>
       {!entries && <Loading />}
-      {entries?.length === 0 && <EmptyState title={all?.length ? 'No message matches' : 'The page has logged nothing'} />}
+      {entries?.length === 0 && (
+        <EmptyState title={all?.length ? 'No message matches' : 'The page has logged nothing'} />
+      )}
       {entries && entries.length > 0 && (
         <FollowingList label="Console messages" entries={entries} isMeasured>
           {(entry) => <Row tab={tab} entry={entry} />}

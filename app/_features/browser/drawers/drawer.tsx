@@ -22,7 +22,15 @@ export interface LogProps {
   onlyErrors: boolean;
 }
 
-export default function Drawer({ tab, name, onChange }: { tab: Tab; name: DrawerName; onChange(name: DrawerName | undefined): void }): ReactNode {
+export default function Drawer({
+  tab,
+  name,
+  onChange,
+}: {
+  tab: Tab;
+  name: DrawerName;
+  onChange(name: DrawerName | undefined): void;
+}): ReactNode {
   const { tabId } = tab;
   const [height, setHeight] = useState(240);
   const [filter, setFilter] = useState('');
@@ -45,10 +53,30 @@ export default function Drawer({ tab, name, onChange }: { tab: Tab; name: Drawer
       />
       <Toolbar>
         <SegmentedControl label="Log" value={name} options={DRAWERS} onChange={onChange} />
-        <Input icon={ListFilter} aria-label="Filter the log" placeholder="Filter" value={filter} onChange={({ target }) => setFilter(target.value)} className="mx-1 h-6! flex-1" />
-        <Checkbox label="Errors" checked={onlyErrors} onChange={setOnlyErrors} className="mr-1 text-muted text-sm @max-sm:hidden" />
-        <IconButton icon={Ban} label="Clear the log" onClick={() => tryTo('clear the log', call('tab_clear_log', { tabId, log: name }))} />
-        <IconButton icon={Bug} label="Open DevTools" onClick={() => tryTo('open DevTools', call('tab_show_devtools', { tabId }))} />
+        <Input
+          icon={ListFilter}
+          aria-label="Filter the log"
+          placeholder="Filter"
+          value={filter}
+          onChange={({ target }) => setFilter(target.value)}
+          className="mx-1 h-6! flex-1"
+        />
+        <Checkbox
+          label="Errors"
+          checked={onlyErrors}
+          onChange={setOnlyErrors}
+          className="mr-1 text-muted text-sm @max-sm:hidden"
+        />
+        <IconButton
+          icon={Ban}
+          label="Clear the log"
+          onClick={() => tryTo('clear the log', call('tab_clear_log', { tabId, log: name }))}
+        />
+        <IconButton
+          icon={Bug}
+          label="Open DevTools"
+          onClick={() => tryTo('open DevTools', call('tab_show_devtools', { tabId }))}
+        />
         <IconButton icon={X} label="Close the drawer" onClick={() => onChange(undefined)} />
       </Toolbar>
       <Log tab={tab} filter={filter.toLowerCase()} onlyErrors={onlyErrors} />

@@ -9,7 +9,12 @@ interface FollowingListProps<Entry> {
 }
 
 /** A log that stays at its end as it grows, unless the user has scrolled away from there. */
-export function FollowingList<Entry extends { id: number }>({ label, entries, isMeasured, children }: FollowingListProps<Entry>): ReactNode {
+export function FollowingList<Entry extends { id: number }>({
+  label,
+  entries,
+  isMeasured,
+  children,
+}: FollowingListProps<Entry>): ReactNode {
   const list = useRef<VirtualListHandle>(null);
   const scroll = useRef({ top: 0, isAtEnd: true });
   useEffect(() => {

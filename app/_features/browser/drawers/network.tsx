@@ -3,7 +3,16 @@ import clsx from 'clsx';
 import { X } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { useCollection, useQuery } from '@/_client/index.ts';
-import { CopyButton, EmptyState, ErrorState, formatBytes, formatDuration, IconButton, ListRow, Loading } from '@/_ui/index.ts';
+import {
+  CopyButton,
+  EmptyState,
+  ErrorState,
+  formatBytes,
+  formatDuration,
+  IconButton,
+  ListRow,
+  Loading,
+} from '@/_ui/index.ts';
 import type { LogProps } from './drawer.tsx';
 import { FollowingList } from './following-list.tsx';
 
@@ -33,18 +42,25 @@ function Section({ title, text }: { title: string; text: string | null | undefin
 function Details({ entry, onClose }: { entry: RequestEntry; onClose(): void }): ReactNode {
   const { tabId, id, method, url, error: failure, mimeType } = entry;
   const { data, error, reload } = useQuery('tab_read_request', { tabId, id });
-  const lines = (headers: Record<string, string> = {}): string => Object.entries(headers).map(([name, value]) => `${name}: ${value}`).join('\n');
+  const lines = (headers: Record<string, string> = {}): string =>
+    Object.entries(headers)
+      .map(([name, value]) => `${name}: ${value}`)
+      .join('\n');
   const body = data?.responseBody;
   return (
     <section aria-label="Request details" className="min-w-0 flex-[1.3] overflow-auto border-l">
       <div className="flex items-start gap-1 py-1.5 pr-2 pl-3">
-        <p className="wrap-anywhere line-clamp-4 flex-1 pt-1 font-mono text-sm">{method} {url}</p>
+        <p className="wrap-anywhere line-clamp-4 flex-1 pt-1 font-mono text-sm">
+          {method} {url}
+        </p>
         <IconButton icon={X} label="Close the details" onClick={onClose} />
       </div>
       {error && <ErrorState message={error} onRetry={reload} />}
       <Section title="Failure" text={failure} />
       <Section title="Request body" text={data?.requestBody} />
-      {body?.isBase64 && mimeType?.startsWith('image/') && <img src={`data:${mimeType};base64,${body.data}`} alt="The response" className="mx-3 mb-2 max-h-40" />}
+      {body?.isBase64 && mimeType?.startsWith('image/') && (
+        <img src={`data:${mimeType};base64,${body.data}`} alt="The response" className="mx-3 mb-2 max-h-40" />
+      )}
       <Section title="Response body" text={body?.isBase64 ? undefined : body?.data} />
       <Section title="Response headers" text={lines(data?.responseHeaders)} />
       <Section title="Request headers" text={lines(data?.requestHeaders)} />
@@ -56,11 +72,17 @@ export function NetworkLog({ tab, filter, onlyErrors }: LogProps): ReactNode {
   const all = useCollection('tabRequests', tab.tabId);
   const [selectedId, setSelectedId] = useState<number>();
   const entries = useMemo(
-    () => all?.filter((entry) => (!onlyErrors || hasFailed(entry)) && `${entry.type} ${entry.url}`.toLowerCase().includes(filter)).sort((a, b) => a.id - b.id),
+    () =>
+      all
+        ?.filter(
+          (entry) => (!onlyErrors || hasFailed(entry)) && `${entry.type} ${entry.url}`.toLowerCase().includes(filter),
+        )
+        .sort((a, b) => a.id - b.id),
     [all, filter, onlyErrors],
   );
   if (!entries) return <Loading />;
-  if (entries.length === 0) return <EmptyState title={all?.length ? 'No request matches' : 'The page has asked for nothing'} />;
+  if (entries.length === 0)
+    return <EmptyState title={all?.length ? 'No request matches' : 'The page has asked for nothing'} />;
   const selected = entries.find(({ id }) => id === selectedId);
   return (
     <div className="flex min-h-0 flex-1">
@@ -75,9 +97,21 @@ export function NetworkLog({ tab, filter, onlyErrors }: LogProps): ReactNode {
                 <span className="w-16">{durationMs === null ? 'pending' : formatDuration(durationMs)}</span>
               </span>
             );
-            const outcome = <span className={clsx('w-9 shrink-0 text-sm tabular-nums', hasFailed(entry) ? 'text-danger' : 'text-muted')}>{status ?? (error ? 'failed' : '…')}</span>;
+            const outcome = (
+              <span
+                className={clsx('w-9 shrink-0 text-sm tabular-nums', hasFailed(entry) ? 'text-danger' : 'text-muted')}
+              >
+                {status ?? (error ? 'failed' : '…')}
+              </span>
+            );
             return (
-              <ListRow icon={outcome} trailing={figures} isSelected={id === selectedId} data-tip={url.slice(0, 300)} onClick={() => setSelectedId(id)}>
+              <ListRow
+                icon={outcome}
+                trailing={figures}
+                isSelected={id === selectedId}
+                data-tip={url.slice(0, 300)}
+                onClick={() => setSelectedId(id)}
+              >
                 <span className={clsx('font-mono text-sm', hasFailed(entry) && 'text-danger')}>
                   {method !== 'GET' && `${method} `}
                   {url.startsWith(`${entry.origin}/`) ? url.slice(entry.origin.length) : url}
@@ -87,7 +121,13 @@ export function NetworkLog({ tab, filter, onlyErrors }: LogProps): ReactNode {
           }}
         </FollowingList>
       </div>
-      {selected && <Details key={`${selected.id} ${selected.durationMs}`} entry={selected} onClose={() => setSelectedId(undefined)} />}
+      {selected && (
+        <Details
+          key={`${selected.id} ${selected.durationMs}`}
+          entry={selected}
+          onClose={() => setSelectedId(undefined)}
+        />
+      )}
     </div>
   );
 }

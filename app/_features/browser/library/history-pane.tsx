@@ -3,7 +3,21 @@ import { History, Search, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { call, useCollection, useQuery } from '@/_client/index.ts';
 import type { PaneProps } from '@/_shell/index.ts';
-import { Button, choose, EmptyState, ErrorState, formatRelativeTime, IconButton, Input, ListRow, Loading, Select, Toolbar, tryTo, VirtualList } from '@/_ui/index.ts';
+import {
+  Button,
+  choose,
+  EmptyState,
+  ErrorState,
+  formatRelativeTime,
+  IconButton,
+  Input,
+  ListRow,
+  Loading,
+  Select,
+  Toolbar,
+  tryTo,
+  VirtualList,
+} from '@/_ui/index.ts';
 import { shortUrl } from '../labels.tsx';
 import { newTab } from '../open.ts';
 
@@ -11,7 +25,8 @@ export default function HistoryPane({ pane, isVisible }: PaneProps): ReactNode {
   const profiles = useCollection('profiles') ?? [];
   const [chosenId, setChosenId] = useState<string>();
   const [query, setQuery] = useState('');
-  const profileId = chosenId ?? profiles.find(({ spaceIds }) => spaceIds.includes(pane.spaceId))?.profileId ?? DEFAULT_PROFILE;
+  const profileId =
+    chosenId ?? profiles.find(({ spaceIds }) => spaceIds.includes(pane.spaceId))?.profileId ?? DEFAULT_PROFILE;
   const { data, error, reload } = useQuery('visit_list', isVisible ? { profileId, query, limit: 1000 } : null);
   const clear = (which: { url?: string; lastMinutes?: number }): unknown =>
     tryTo('clear the history', call('visit_clear', { profileId, ...which }).then(reload));
@@ -21,20 +36,46 @@ export default function HistoryPane({ pane, isVisible }: PaneProps): ReactNode {
       { value: { lastMinutes: 24 * 60 }, label: 'Last day' },
       { value: {}, label: 'Everything', variant: 'danger' as const },
     ];
-    const which = await choose({ title: 'Clear browsing history', description: 'Cookies and logins stay.', choices });
+    const which = await choose<{ lastMinutes?: number }>({
+      title: 'Clear browsing history',
+      description: 'Cookies and logins stay.',
+      choices,
+    });
     if (which) clear(which);
   };
   return (
     <div className="flex size-full flex-col">
       <Toolbar>
-        <Input data-autofocus icon={Search} aria-label="Search history" placeholder="Search history" maxLength={2000} value={query} onChange={({ target }) => setQuery(target.value)} className="flex-1" />
-        {profiles.length > 1 && <Select aria-label="Profile" value={profileId} options={profiles.map(({ profileId: value, name }) => ({ value, label: name }))} onChange={setChosenId} />}
-        <Button variant="ghost" onClick={askToClear}>Clear…</Button>
+        <Input
+          data-autofocus
+          icon={Search}
+          aria-label="Search history"
+          placeholder="Search history"
+          maxLength={2000}
+          value={query}
+          onChange={({ target }) => setQuery(target.value)}
+          className="flex-1"
+        />
+        {profiles.length > 1 && (
+          <Select
+            aria-label="Profile"
+            value={profileId}
+            options={profiles.map(({ profileId: value, name }) => ({ value, label: name }))}
+            onChange={setChosenId}
+          />
+        )}
+        <Button variant="ghost" onClick={askToClear}>
+          Clear…
+        </Button>
       </Toolbar>
       {error && <ErrorState message={error} onRetry={reload} />}
       {!error && !data && <Loading />}
       {data?.visits.length === 0 && (
-        <EmptyState icon={History} title={query ? 'No page matches' : 'No history'} description={!query && 'Pages that you visit appear here. Private tabs add none.'} />
+        <EmptyState
+          icon={History}
+          title={query ? 'No page matches' : 'No history'}
+          description={!query && 'Pages that you visit appear here. Private tabs add none.'}
+        />
       )}
       {data && data.visits.length > 0 && (
         <VirtualList data-rows items={data.visits} getKey={({ url }) => url} className="py-1">
@@ -42,7 +83,9 @@ export default function HistoryPane({ pane, isVisible }: PaneProps): ReactNode {
             <ListRow
               detail={title && shortUrl(url)}
               trailing={formatRelativeTime(visitedAt)}
-              actions={<IconButton icon={X} size="xs" label={`Remove ${title || url}`} onClick={() => clear({ url })} />}
+              actions={
+                <IconButton icon={X} size="xs" label={`Remove ${title || url}`} onClick={() => clear({ url })} />
+              }
               onClick={() => tryTo('open the page', newTab({ url, profileId }))}
             >
               {title || shortUrl(url)}

@@ -5,7 +5,12 @@ import { call, useCollection } from '@/_client/index.ts';
 import { Button, confirm, IconButton, prompt, Select, SettingsRow, SettingsSection, tryTo } from '@/_ui/index.ts';
 
 async function create(): Promise<void> {
-  const name = await prompt({ title: 'New profile', label: 'Name', placeholder: 'Admin account', confirmLabel: 'Create' });
+  const name = await prompt({
+    title: 'New profile',
+    label: 'Name',
+    placeholder: 'Admin account',
+    confirmLabel: 'Create',
+  });
   if (name) await tryTo('create the profile', call('profile_create', { name }));
 }
 
@@ -15,7 +20,10 @@ async function rename({ profileId, name: initialValue }: Profile): Promise<void>
 }
 
 async function remove({ profileId, name }: Profile): Promise<void> {
-  const question = { title: `Delete ${name}?`, description: 'Its tabs close, and its cookies, storage and history are deleted.' };
+  const question = {
+    title: `Delete ${name}?`,
+    description: 'Its tabs close, and its cookies, storage and history are deleted.',
+  };
   if (await confirm({ ...question, confirmLabel: 'Delete', isDanger: true }))
     await tryTo('delete the profile', call('profile_delete', { profileId }));
 }
@@ -26,11 +34,24 @@ export default function ProfilesPage(): ReactNode {
   const options = profiles.map(({ profileId, name }) => ({ value: profileId, label: name }));
   return (
     <>
-      <SettingsSection title="Profiles" description="Each has its own cookies, storage, history and site rules." actions={<Button icon={Plus} onClick={create}>New profile</Button>}>
+      <SettingsSection
+        title="Profiles"
+        description="Each has its own cookies, storage, history and site rules."
+        actions={
+          <Button icon={Plus} onClick={create}>
+            New profile
+          </Button>
+        }
+      >
         {profiles.map((profile) => (
           <SettingsRow key={profile.profileId} title={profile.name}>
             <IconButton icon={Pencil} label={`Rename ${profile.name}`} onClick={() => rename(profile)} />
-            <IconButton icon={Trash2} label={`Delete ${profile.name}`} disabled={profile.profileId === DEFAULT_PROFILE} onClick={() => remove(profile)} />
+            <IconButton
+              icon={Trash2}
+              label={`Delete ${profile.name}`}
+              disabled={profile.profileId === DEFAULT_PROFILE}
+              onClick={() => remove(profile)}
+            />
           </SettingsRow>
         ))}
       </SettingsSection>

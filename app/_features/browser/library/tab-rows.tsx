@@ -28,7 +28,11 @@ export function TabRow({ tab, folders, depth }: { tab: Tab; folders: string[]; d
     tab.context === null && {
       label: 'Move to folder',
       items: [
-        ...folders.map((folder) => ({ label: folder, checked: folder === tab.folder, run: () => moveTo([tab], folder) })),
+        ...folders.map((folder) => ({
+          label: folder,
+          checked: folder === tab.folder,
+          run: () => moveTo([tab], folder),
+        })),
         tab.folder !== null && { label: 'No folder', run: () => moveTo([tab], undefined) },
         'separator',
         { label: 'New folder…', icon: FolderPlus, run: () => moveToNamed([tab], 'New folder') },
@@ -43,9 +47,15 @@ export function TabRow({ tab, folders, depth }: { tab: Tab; folders: string[]; d
       depth={depth}
       detail={tab.title && hostOf(tab.url)}
       isSelected={useActivePane()?.key === tabId}
-      actions={<Menu items={menu} align="end"><IconButton icon={Ellipsis} size="xs" label={`Actions for ${name}`} /></Menu>}
+      actions={
+        <Menu items={menu} align="end">
+          <IconButton icon={Ellipsis} size="xs" label={`Actions for ${name}`} />
+        </Menu>
+      }
       onContextMenu={(event) => showMenu(event, menu)}
-      onClick={() => tryTo('show the tab', tab.context === null ? showTab(tabId) : call('tab_show', { tabId }))}
+      onClick={() =>
+        tryTo<unknown>('show the tab', tab.context === null ? showTab(tabId) : call('tab_show', { tabId }))
+      }
     >
       {name}
     </ListRow>
@@ -72,7 +82,11 @@ export function PinnedTabs({ tabs }: { tabs: Tab[] }): ReactNode {
             <ListRow
               icon={<FileIcon path={folder} isFolder isOpen={isOpen} />}
               trailing={!isOpen && within(folder).length}
-              actions={<Menu items={menu} align="end"><IconButton icon={Ellipsis} size="xs" label={`Actions for ${folder}`} /></Menu>}
+              actions={
+                <Menu items={menu} align="end">
+                  <IconButton icon={Ellipsis} size="xs" label={`Actions for ${folder}`} />
+                </Menu>
+              }
               onContextMenu={(event) => showMenu(event, menu)}
               onClick={() => setFolded(isOpen ? [...folded, folder] : folded.filter((each) => each !== folder))}
             >

@@ -10,7 +10,11 @@ export default function TabsView(): ReactNode {
   if (!tabs) return <Loading />;
   if (tabs.length === 0) {
     return (
-      <EmptyState icon={Globe} title="No browser tabs" description="Pin the pages that you return to, and they wait here.">
+      <EmptyState
+        icon={Globe}
+        title="No browser tabs"
+        description="Pin the pages that you return to, and they wait here."
+      >
         <Button onClick={() => runCommand('browser.newTab')}>New browser tab</Button>
       </EmptyState>
     );
@@ -21,7 +25,9 @@ export default function TabsView(): ReactNode {
     <div data-rows className="min-h-0 flex-1 overflow-auto pb-2">
       <SectionHeader title="Pinned" />
       <PinnedTabs tabs={pinned} />
-      {pinned.length === 0 && <p className="px-3 text-faint text-sm">A pinned tab stays here when its pane is closed.</p>}
+      {pinned.length === 0 && (
+        <p className="px-3 text-faint text-sm">A pinned tab stays here when its pane is closed.</p>
+      )}
       <SectionHeader title="Open" className="mt-2">
         <IconButton icon={History} size="xs" label="Browsing history" onClick={() => runCommand('browser.history')} />
         <IconButton icon={Plus} size="xs" label="New browser tab" onClick={() => runCommand('browser.newTab')} />

@@ -78,7 +78,12 @@ export function AddressBar({ tab, ref, profileName, onDone }: AddressBarProps): 
         className="h-full w-full min-w-0 flex-1 truncate outline-none"
       />
       {zoom !== 1 && (
-        <Button variant="ghost" size="sm" aria-label={`Zoom ${Math.round(zoom * 100)}%, reset`} onClick={() => tryTo('reset the zoom', call('tab_set_site', { tabId, zoom: 1 }))}>
+        <Button
+          variant="ghost"
+          size="sm"
+          aria-label={`Zoom ${Math.round(zoom * 100)}%, reset`}
+          onClick={() => tryTo('reset the zoom', call('tab_set_site', { tabId, zoom: 1 }))}
+        >
           {Math.round(zoom * 100)}%
         </Button>
       )}
@@ -87,7 +92,13 @@ export function AddressBar({ tab, ref, profileName, onDone }: AddressBarProps): 
           {tab.isPrivate ? 'Private' : tab.context === null ? profileName : 'No logins'}
         </Badge>
       )}
-      <div id={listId} role="listbox" aria-label="Suggestions from history" hidden={suggestions.length === 0} className="floating absolute inset-x-0 top-8 z-20 p-1">
+      <div
+        id={listId}
+        role="listbox"
+        aria-label="Suggestions from history"
+        hidden={suggestions.length === 0}
+        className="floating absolute inset-x-0 top-8 z-20 p-1"
+      >
         {suggestions.map(({ url, title }, index) => (
           <button
             key={url}
@@ -98,7 +109,10 @@ export function AddressBar({ tab, ref, profileName, onDone }: AddressBarProps): 
             aria-selected={index === active}
             onMouseDown={(event) => event.preventDefault()}
             onClick={() => open(url)}
-            className={clsx('flex h-7 w-full items-center gap-2 rounded-md px-2 text-left', index === active ? 'bg-selected' : 'hover:bg-hover')}
+            className={clsx(
+              'flex h-7 w-full items-center gap-2 rounded-md px-2 text-left',
+              index === active ? 'bg-selected' : 'hover:bg-hover',
+            )}
           >
             <History className="size-3.5 text-faint" />
             {title && <span className="max-w-1/2 shrink-0 truncate">{title}</span>}

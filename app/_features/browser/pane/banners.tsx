@@ -19,21 +19,48 @@ function ExportDialog({ tab: { tabId, projectId }, onClose }: { tab: Tab; onClos
   const text = data?.code ?? '';
   const save = async (projectId: string): Promise<void> => {
     const initialValue = FORMATS.find(({ value }) => value === format)?.path;
-    const path = await prompt({ title: 'Save the test', label: 'Path in the project', initialValue, confirmLabel: 'Save' });
-    if (!path || !(await tryTo('save the test', call('workspace_write_file', { projectId, path, text, baseVersion: null })))) return;
+    const path = await prompt({
+      title: 'Save the test',
+      label: 'Path in the project',
+      initialValue,
+      confirmLabel: 'Save',
+    });
+    if (
+      !path ||
+      !(await tryTo('save the test', call('workspace_write_file', { projectId, path, text, baseVersion: null })))
+    )
+      return;
     onClose();
     await openSource(projectId, { path, line: 1, column: 1 });
   };
   const footer = (
     <>
-      <Button disabled={!data} onClick={async () => (await copyText(text)) && toast('Copied the test')}>Copy</Button>
-      {projectId && <Button variant="primary" disabled={!data} onClick={() => save(projectId)}>Save to project…</Button>}
+      <Button disabled={!data} onClick={async () => (await copyText(text)) && toast('Copied the test')}>
+        Copy
+      </Button>
+      {projectId && (
+        <Button variant="primary" disabled={!data} onClick={() => save(projectId)}>
+          Save to project…
+        </Button>
+      )}
     </>
   );
   return (
     <Dialog title="Recorded test" size="lg" onClose={onClose} footer={footer}>
-      <SegmentedControl label="Test runner" value={format} options={FORMATS} onChange={setFormat} className="self-start" />
-      <textarea readOnly aria-label="Test code" value={error ?? text} wrap="off" className="mt-2 h-80 w-full resize-none rounded-md border bg-inset p-3 font-mono text-sm leading-5" />
+      <SegmentedControl
+        label="Test runner"
+        value={format}
+        options={FORMATS}
+        onChange={setFormat}
+        className="self-start"
+      />
+      <textarea
+        readOnly
+        aria-label="Test code"
+        value={error ?? text}
+        wrap="off"
+        className="mt-2 h-80 w-full resize-none rounded-md border bg-inset p-3 font-mono text-sm leading-5"
+      />
     </Dialog>
   );
 }
@@ -47,17 +74,42 @@ export function Banners({ tab }: { tab: Tab }): ReactNode {
   return (
     <>
       {tab.isHung && (
-        <Banner tone="warning" actions={<Button size="sm" onClick={() => go(tab, 'end-script')}>End its script</Button>}>
+        <Banner
+          tone="warning"
+          actions={
+            <Button size="sm" onClick={() => go(tab, 'end-script')}>
+              End its script
+            </Button>
+          }
+        >
           This page is not responding.
         </Banner>
       )}
       {url !== null && (
-        <Banner tone="neutral" icon={AppWindow} onDismiss={dismissPopup} actions={/^https?:/.test(url) && <Button size="sm" onClick={() => openPopup(url)}>Open it</Button>}>
+        <Banner
+          tone="neutral"
+          icon={AppWindow}
+          onDismiss={dismissPopup}
+          actions={
+            /^https?:/.test(url) && (
+              <Button size="sm" onClick={() => openPopup(url)}>
+                Open it
+              </Button>
+            )
+          }
+        >
           <span className="line-clamp-1">Blocked a popup: {shortUrl(url)}</span>
         </Banner>
       )}
       {recordedSteps !== null && (
-        <Banner icon={CircleDot} actions={<Button size="sm" onClick={() => setExporting(true)}>Stop and export</Button>}>
+        <Banner
+          icon={CircleDot}
+          actions={
+            <Button size="sm" onClick={() => setExporting(true)}>
+              Stop and export
+            </Button>
+          }
+        >
           Recording: {formatCount(recordedSteps, 'step')}
         </Banner>
       )}

@@ -69,16 +69,30 @@ function OpenTab({ tab, isVisible, isActive, reveal, focusRequest }: PaneProps &
 
   const showsDevices = wantsDevices || isEmulating(tab);
   return (
-    <div className="@container flex size-full flex-col" onKeyDownCapture={({ key }) => key === 'Escape' && picker.clear()}>
+    <div
+      className="@container flex size-full flex-col"
+      onKeyDownCapture={({ key }) => key === 'Escape' && picker.clear()}
+    >
       <div className="relative">
-        <BrowserToolbar {...{ tab, address, drawer, showsDevices, show }} isPicking={picker.isPicking} onDone={focusPage} />
-        {tab.progress !== null && !tab.failure && <Progress label="Loading the page" value={tab.progress} className="absolute inset-x-0 bottom-0" />}
+        <BrowserToolbar
+          {...{ tab, address, drawer, showsDevices, show }}
+          isPicking={picker.isPicking}
+          onDone={focusPage}
+        />
+        {tab.progress !== null && !tab.failure && (
+          <Progress label="Loading the page" value={tab.progress} className="absolute inset-x-0 bottom-0" />
+        )}
       </div>
       <Slot name="bar" tabId={tabId} scale={1} />
       {showsDevices && <DeviceBar tab={tab} onClose={() => setWantsDevices(false)} />}
       <Banners tab={tab} />
       <div className="relative min-h-0 flex-1">
-        <Surface ref={surface} {...{ tabId, tab, isVisible, isCovered }} isPicking={picker.isPicking} onFound={setFound}>
+        <Surface
+          ref={surface}
+          {...{ tabId, tab, isVisible, isCovered }}
+          isPicking={picker.isPicking}
+          onFound={setFound}
+        >
           {(scale) => <Slot name="overlay" tabId={tabId} scale={scale} />}
         </Surface>
         {(tab.failure || isBlank) && (

@@ -7,7 +7,10 @@ import { IconButton, SegmentedControl, Select, Toolbar, tryTo } from '@/_ui/inde
 
 const SCREENS = [
   { value: 'none' as const, label: 'Fit the pane' },
-  ...Object.entries(DEVICES).map(([name, { label, width, height }]) => ({ value: name as DeviceName, label: `${label} · ${width} × ${height}` })),
+  ...Object.entries(DEVICES).map(([name, { label, width, height }]) => ({
+    value: name as DeviceName,
+    label: `${label} · ${width} × ${height}`,
+  })),
 ];
 const SCHEMES = [
   { value: 'system', label: 'Your colour scheme', icon: Monitor },
@@ -28,17 +31,34 @@ export function isEmulating({ emulation: { device, colorScheme, network } }: Tab
 
 export function DeviceBar({ tab: { tabId, emulation }, onClose }: { tab: Tab; onClose(): void }): ReactNode {
   const { device, landscape, colorScheme, network } = emulation;
-  const set = (changes: Omit<ToolInput<'tab_emulate'>, 'tabId'>): unknown => tryTo('change the emulation', call('tab_emulate', { tabId, ...changes }));
+  const set = (changes: Omit<ToolInput<'tab_emulate'>, 'tabId'>): unknown =>
+    tryTo('change the emulation', call('tab_emulate', { tabId, ...changes }));
   const close = (): void => {
     onClose();
     set({ ...NO_EMULATION, device: 'none' });
   };
   return (
     <Toolbar>
-      <Select aria-label="Device" value={device ?? 'none'} options={SCREENS} onChange={(next) => set({ device: next })} />
-      <IconButton icon={RotateCwSquare} label="Landscape" isPressed={landscape} disabled={!device || !DEVICES[device].system} onClick={() => set({ landscape: !landscape })} />
+      <Select
+        aria-label="Device"
+        value={device ?? 'none'}
+        options={SCREENS}
+        onChange={(next) => set({ device: next })}
+      />
+      <IconButton
+        icon={RotateCwSquare}
+        label="Landscape"
+        isPressed={landscape}
+        disabled={!device || !DEVICES[device].system}
+        onClick={() => set({ landscape: !landscape })}
+      />
       <Select aria-label="Network" value={network} options={SPEEDS} onChange={(next) => set({ network: next })} />
-      <SegmentedControl label="Colour scheme" value={colorScheme} options={SCHEMES} onChange={(next) => set({ colorScheme: next })} />
+      <SegmentedControl
+        label="Colour scheme"
+        value={colorScheme}
+        options={SCHEMES}
+        onChange={(next) => set({ colorScheme: next })}
+      />
       <IconButton icon={X} label="Stop emulating" className="ml-auto" onClick={close} />
     </Toolbar>
   );

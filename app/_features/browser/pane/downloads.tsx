@@ -2,10 +2,26 @@ import type { Download, Tab } from '@protocol/browser.ts';
 import { Download as DownloadIcon, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { call, useCollection } from '@/_client/index.ts';
-import { Banner, Button, FileIcon, formatBytes, IconButton, Popover, Progress, prompt, toast, tryTo } from '@/_ui/index.ts';
+import {
+  Banner,
+  Button,
+  FileIcon,
+  formatBytes,
+  IconButton,
+  Popover,
+  Progress,
+  prompt,
+  toast,
+  tryTo,
+} from '@/_ui/index.ts';
 
 async function saveToProject({ downloadId, name }: Download, projectId: string): Promise<void> {
-  const path = await prompt({ title: 'Save in the project', label: 'Path in the project', initialValue: name, confirmLabel: 'Save' });
+  const path = await prompt({
+    title: 'Save in the project',
+    label: 'Path in the project',
+    initialValue: name,
+    confirmLabel: 'Save',
+  });
   const saved = path && (await tryTo('save the download', call('download_save', { downloadId, projectId, path })));
   if (saved) toast(`Saved ${saved.path}`, { tone: 'success' });
 }
@@ -24,11 +40,23 @@ function Actions({ download, projectId }: { download: Download; projectId: strin
   const { state, name, receivedBytes, totalBytes } = download;
   if (state === 'cancelled') return null;
   if (state === 'running')
-    return <Progress label={`Downloading ${name}`} value={totalBytes ? receivedBytes / totalBytes : undefined} className="my-2.5 w-full min-w-24" />;
+    return (
+      <Progress
+        label={`Downloading ${name}`}
+        value={totalBytes ? receivedBytes / totalBytes : undefined}
+        className="my-2.5 w-full min-w-24"
+      />
+    );
   return (
     <>
-      {projectId && <Button size="sm" onClick={() => saveToProject(download, projectId)}>Save to project…</Button>}
-      <Button size="sm" onClick={() => saveToMachine(download)}>Save to this computer</Button>
+      {projectId && (
+        <Button size="sm" onClick={() => saveToProject(download, projectId)}>
+          Save to project…
+        </Button>
+      )}
+      <Button size="sm" onClick={() => saveToMachine(download)}>
+        Save to this computer
+      </Button>
     </>
   );
 }
@@ -39,7 +67,12 @@ export function DownloadBanner({ tab }: { tab: Tab }): ReactNode {
   const download = useCollection('downloads')?.findLast(({ tabId }) => tabId === tab.tabId);
   if (!download || download.downloadId === dismissedId) return null;
   return (
-    <Banner tone="neutral" icon={DownloadIcon} actions={<Actions download={download} projectId={tab.projectId} />} onDismiss={() => setDismissedId(download.downloadId)}>
+    <Banner
+      tone="neutral"
+      icon={DownloadIcon}
+      actions={<Actions download={download} projectId={tab.projectId} />}
+      onDismiss={() => setDismissedId(download.downloadId)}
+    >
       {download.name} <span className="text-faint text-sm">{statusOf(download)}</span>
     </Banner>
   );
@@ -62,10 +95,14 @@ export function DownloadsButton({ tab }: { tab: Tab }): ReactNode {
               <IconButton
                 icon={X}
                 label={`${download.state === 'running' ? 'Cancel' : 'Remove'} ${download.name}`}
-                onClick={() => tryTo('remove the download', call('download_remove', { downloadId: download.downloadId }))}
+                onClick={() =>
+                  tryTo('remove the download', call('download_remove', { downloadId: download.downloadId }))
+                }
               />
             </div>
-            <div className="flex gap-1.5"><Actions download={download} projectId={tab.projectId} /></div>
+            <div className="flex gap-1.5">
+              <Actions download={download} projectId={tab.projectId} />
+            </div>
           </div>
         ))}
         <p className="px-3 py-2 text-faint text-sm">Downloads that you do not save are deleted when Berth stops.</p>

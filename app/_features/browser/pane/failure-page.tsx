@@ -33,17 +33,39 @@ function Instructions({ text }: { text: string }): ReactNode {
   );
 }
 
-function describe({ kind, detail }: TabFailure, host: string): { icon: Icon; tone?: Tone; title: string; text: string } {
+function describe(
+  { kind, detail }: TabFailure,
+  host: string,
+): { icon: Icon; tone?: Tone; title: string; text: string } {
   const cause = CAUSES.find(([pattern]) => pattern.test(detail))?.[1] ?? '';
   switch (kind) {
     case 'refused':
-      return { icon: PlugZap, title: `Nothing answers at ${host}`, text: 'If your dev server is starting, this tab loads as soon as it listens.' };
+      return {
+        icon: PlugZap,
+        title: `Nothing answers at ${host}`,
+        text: 'If your dev server is starting, this tab loads as soon as it listens.',
+      };
     case 'certificate':
-      return { icon: ShieldAlert, tone: 'danger', title: `${host} could not prove who it is`, text: `${cause} Go on only if the server is yours.` };
+      return {
+        icon: ShieldAlert,
+        tone: 'danger',
+        title: `${host} could not prove who it is`,
+        text: `${cause} Go on only if the server is yours.`,
+      };
     case 'blocked':
-      return { icon: Ban, tone: 'warning', title: `${host} was blocked`, text: 'The agent that holds this tab may not go there.' };
+      return {
+        icon: Ban,
+        tone: 'warning',
+        title: `${host} was blocked`,
+        text: 'The agent that holds this tab may not go there.',
+      };
     case 'crashed':
-      return { icon: Frown, tone: 'danger', title: 'This page is gone', text: `${detail} Your other tabs are not affected.` };
+      return {
+        icon: Frown,
+        tone: 'danger',
+        title: 'This page is gone',
+        text: `${detail} Your other tabs are not affected.`,
+      };
     case 'no-browser':
       return { icon: PackageOpen, tone: 'warning', title: 'The browser could not start', text: detail };
     case 'network':
@@ -63,7 +85,11 @@ export function FailurePage({ tab, failure }: { tab: Tab; failure: TabFailure })
   return (
     <EmptyState {...heading} description={description}>
       <Button onClick={() => go(tab, 'reload')}>{failure.kind === 'crashed' ? 'Reload the tab' : 'Try again'}</Button>
-      {failure.kind === 'certificate' && <Button variant="ghost" onClick={() => go(tab, 'trust-certificate')}>Trust it and go on</Button>}
+      {failure.kind === 'certificate' && (
+        <Button variant="ghost" onClick={() => go(tab, 'trust-certificate')}>
+          Trust it and go on
+        </Button>
+      )}
     </EmptyState>
   );
 }

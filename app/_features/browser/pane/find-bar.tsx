@@ -51,8 +51,20 @@ export function FindBar({ request, found, onFind, onClose }: FindBarProps): Reac
           onFind(value, 0);
         }}
       />
-      <IconButton icon={ChevronUp} label="Previous match" keys="Shift+Enter" disabled={!count} onClick={() => onFind(text, -1)} />
-      <IconButton icon={ChevronDown} label="Next match" keys="Enter" disabled={!count} onClick={() => onFind(text, 1)} />
+      <IconButton
+        icon={ChevronUp}
+        label="Previous match"
+        keys="Shift+Enter"
+        disabled={!count}
+        onClick={() => onFind(text, -1)}
+      />
+      <IconButton
+        icon={ChevronDown}
+        label="Next match"
+        keys="Enter"
+        disabled={!count}
+        onClick={() => onFind(text, 1)}
+      />
       <IconButton icon={X} label="Close find" keys="Escape" onClick={close} />
     </search>
   );

@@ -23,7 +23,10 @@ export function usePicker(tabId: string): Picker {
     if (!isPicking) return;
     const life = new AbortController();
     const { signal } = life;
-    void tryTo('pick the element', call('tab_pick_element', { tabId }, { signal, onProgress: () => setReady(true) })).then((result) => {
+    void tryTo(
+      'pick the element',
+      call('tab_pick_element', { tabId }, { signal, onProgress: () => setReady(true) }),
+    ).then((result) => {
       if (signal.aborted) return;
       setPicked(result?.element);
       setPicking(false);
@@ -38,7 +41,8 @@ export function usePicker(tabId: string): Picker {
   return { isPicking, isReady, picked, toggle: () => set(!isPicking), clear: () => set(false) };
 }
 
-const PLACE = 'floating absolute inset-x-3 bottom-3 z-10 mx-auto flex w-fit max-w-[calc(100%-1.5rem)] animate-appear items-center gap-2';
+const PLACE =
+  'floating absolute inset-x-3 bottom-3 z-10 mx-auto flex w-fit max-w-[calc(100%-1.5rem)] animate-appear items-center gap-2';
 
 /** Says what to do while picking, and then what can be done with the element. */
 export function PickBar({ tab: { tabId, projectId }, picker }: { tab: Tab; picker: Picker }): ReactNode {
@@ -58,16 +62,32 @@ export function PickBar({ tab: { tabId, projectId }, picker }: { tab: Tab; picke
   };
   return (
     <section aria-label="Picked element" className={`${PLACE} flex-wrap p-2`}>
-      {screenshot && <img src={`data:image/png;base64,${screenshot}`} alt="" className="h-10 w-14 rounded-sm border bg-inset object-contain" />}
+      {screenshot && (
+        <img
+          src={`data:image/png;base64,${screenshot}`}
+          alt=""
+          className="h-10 w-14 rounded-sm border bg-inset object-contain"
+        />
+      )}
       <div className="mr-2 min-w-0 max-w-64">
         <p className="truncate font-mono text-sm">
           {component && <span className="text-accent-text">{component} </span>}
           {label}
         </p>
-        <p className="truncate text-faint text-sm">{source ? `${source.path}:${source.line}` : 'The page does not tell its source'}</p>
+        <p className="truncate text-faint text-sm">
+          {source ? `${source.path}:${source.line}` : 'The page does not tell its source'}
+        </p>
       </div>
-      {source && projectId && <Button size="sm" icon={Code} onClick={() => openSource(projectId, source)}>Open source</Button>}
-      {pickListeners.length > 0 && <Button size="sm" icon={Sparkles} onClick={sendToAgent}>Send to agent</Button>}
+      {source && projectId && (
+        <Button size="sm" icon={Code} onClick={() => openSource(projectId, source)}>
+          Open source
+        </Button>
+      )}
+      {pickListeners.length > 0 && (
+        <Button size="sm" icon={Sparkles} onClick={sendToAgent}>
+          Send to agent
+        </Button>
+      )}
       <CopyButton label="Copy its selector" text={selector} />
       <IconButton icon={X} label="Dismiss" onClick={clear} />
     </section>

@@ -24,10 +24,20 @@ interface CardProps {
 }
 
 /** A question over the page alone: the rest of the workbench stays in use. */
-function Card({ title, takesFocus, confirmLabel, cancelLabel, canConfirm = true, onAnswer, children }: CardProps): ReactNode {
+function Card({
+  title,
+  takesFocus,
+  confirmLabel,
+  cancelLabel,
+  canConfirm = true,
+  onAnswer,
+  children,
+}: CardProps): ReactNode {
   const form = useRef<HTMLFormElement>(null);
   const focus = useEffectEvent(() => {
-    const first = takesFocus ? form.current?.querySelector<HTMLElement>('input:not([hidden]), [type=submit]') : undefined;
+    const first = takesFocus
+      ? form.current?.querySelector<HTMLElement>('input:not([hidden]), [type=submit]')
+      : undefined;
     first?.focus();
     if (first instanceof HTMLInputElement) first.select();
   });
@@ -49,25 +59,41 @@ function Card({ title, takesFocus, confirmLabel, cancelLabel, canConfirm = true,
         {children}
         <div className="flex justify-end gap-2">
           {cancelLabel && <Button onClick={() => onAnswer(undefined)}>{cancelLabel}</Button>}
-          <Button type="submit" variant="primary" disabled={!canConfirm}>{confirmLabel}</Button>
+          <Button type="submit" variant="primary" disabled={!canConfirm}>
+            {confirmLabel}
+          </Button>
         </div>
       </form>
     </div>
   );
 }
 
-function ScriptDialog({ tab: { tabId }, dialog, takesFocus, onAnswered }: PromptProps & { dialog: PageDialog }): ReactNode {
+function ScriptDialog({
+  tab: { tabId },
+  dialog,
+  takesFocus,
+  onAnswered,
+}: PromptProps & { dialog: PageDialog }): ReactNode {
   const { type, message, defaultText, url } = dialog;
   const wording =
     type === 'beforeunload'
       ? { title: 'Leave this page?', confirmLabel: 'Leave', cancelLabel: 'Stay' }
       : { title: `${hostOf(url)} says`, confirmLabel: 'OK', cancelLabel: type === 'alert' ? undefined : 'Cancel' };
   const answer = (form: FormData | undefined): unknown =>
-    tryTo('answer the page', call('tab_answer_dialog', { tabId, accept: form !== undefined, text: form?.get('text')?.toString() }).then(onAnswered));
+    tryTo(
+      'answer the page',
+      call('tab_answer_dialog', { tabId, accept: form !== undefined, text: form?.get('text')?.toString() }).then(
+        onAnswered,
+      ),
+    );
   return (
     <Card {...wording} takesFocus={takesFocus} onAnswer={answer}>
-      <p className="wrap-anywhere whitespace-pre-wrap text-muted">{type === 'beforeunload' ? 'Changes that you made may not be saved.' : message}</p>
-      {type === 'prompt' && <Input name="text" aria-label="Your answer" defaultValue={defaultText} className="shrink-0" />}
+      <p className="wrap-anywhere whitespace-pre-wrap text-muted">
+        {type === 'beforeunload' ? 'Changes that you made may not be saved.' : message}
+      </p>
+      {type === 'prompt' && (
+        <Input name="text" aria-label="Your answer" defaultValue={defaultText} className="shrink-0" />
+      )}
     </Card>
   );
 }
@@ -78,14 +104,29 @@ function SignIn({ tab: { tabId }, origin, takesFocus, onAnswered }: PromptProps 
     return tryTo('sign in', call('tab_sign_in', { tabId, origin, ...account }).then(onAnswered));
   };
   return (
-    <Card title={`Sign in to ${origin}`} confirmLabel="Sign in" cancelLabel="Cancel" takesFocus={takesFocus} onAnswer={answer}>
-      <Field label="User name"><Input name="username" /></Field>
-      <Field label="Password"><Input name="password" type="password" /></Field>
+    <Card
+      title={`Sign in to ${origin}`}
+      confirmLabel="Sign in"
+      cancelLabel="Cancel"
+      takesFocus={takesFocus}
+      onAnswer={answer}
+    >
+      <Field label="User name">
+        <Input name="username" />
+      </Field>
+      <Field label="Password">
+        <Input name="password" type="password" />
+      </Field>
     </Card>
   );
 }
 
-function FileChooser({ tab: { tabId, projectId, url }, multiple, takesFocus, onAnswered }: PromptProps & { multiple: boolean }): ReactNode {
+function FileChooser({
+  tab: { tabId, projectId, url },
+  multiple,
+  takesFocus,
+  onAnswered,
+}: PromptProps & { multiple: boolean }): ReactNode {
   const local = useRef<HTMLInputElement>(null);
   const [query, setQuery] = useState('');
   const [paths, setPaths] = useState<string[]>([]);
@@ -100,18 +141,37 @@ function FileChooser({ tab: { tabId, projectId, url }, multiple, takesFocus, onA
   return (
     <Card
       title={`${hostOf(url)} asks for ${multiple ? 'files' : 'a file'}`}
-      {...{ takesFocus, cancelLabel: 'Cancel', confirmLabel: paths.length > 1 ? `Choose ${paths.length} files` : 'Choose' }}
+      {...{
+        takesFocus,
+        cancelLabel: 'Cancel',
+        confirmLabel: paths.length > 1 ? `Choose ${paths.length} files` : 'Choose',
+      }}
       canConfirm={paths.length > 0}
       onAnswer={(form) => answer(form ? paths : [])}
     >
       <Button onClick={() => local.current?.click()}>From this computer…</Button>
-      <input ref={local} type="file" hidden multiple={multiple} onChange={({ target }) => answer([], target.files ?? [])} />
+      <input
+        ref={local}
+        type="file"
+        hidden
+        multiple={multiple}
+        onChange={({ target }) => answer([], target.files ?? [])}
+      />
       {projectId && (
         <>
-          <Field label="From the project"><Input placeholder="Find a file" value={query} onChange={({ target }) => setQuery(target.value)} /></Field>
+          <Field label="From the project">
+            <Input placeholder="Find a file" value={query} onChange={({ target }) => setQuery(target.value)} />
+          </Field>
           <div className="-mt-1 h-44 shrink-0 overflow-auto rounded-md border py-1">
             {data?.files.map(({ path }) => (
-              <ListRow key={path} icon={<FileIcon path={path} />} isSelected={paths.includes(path)} onClick={() => toggle(path)}>{path}</ListRow>
+              <ListRow
+                key={path}
+                icon={<FileIcon path={path} />}
+                isSelected={paths.includes(path)}
+                onClick={() => toggle(path)}
+              >
+                {path}
+              </ListRow>
             ))}
             {data?.files.length === 0 && <p className="p-3 text-center text-faint">No file matches.</p>}
           </div>

@@ -25,7 +25,10 @@ function SiteSettings({ tab: { tabId, url }, onClose }: { tab: Tab; onClose(): v
   };
   const clear = async (): Promise<void> => {
     onClose();
-    const question = { title: `Delete the data of ${hostOf(url)}?`, description: 'Its cookies and storage go, so you will be signed out of it.' };
+    const question = {
+      title: `Delete the data of ${hostOf(url)}?`,
+      description: 'Its cookies and storage go, so you will be signed out of it.',
+    };
     if (!(await confirm({ ...question, confirmLabel: 'Delete', isDanger: true }))) return;
     if (await tryTo('delete the site data', call('tab_clear_site', { tabId }))) toast('Cookies and storage deleted');
   };
@@ -36,9 +39,16 @@ function SiteSettings({ tab: { tabId, url }, onClose }: { tab: Tab; onClose(): v
         <p className="text-muted text-sm">It may use only what you allow here.</p>
       </div>
       {SITE_PERMISSIONS.map((name) => (
-        <Switch key={name} label={NAMES[name]} checked={allowed.includes(name)} onChange={(isAllowed) => data && allow(name, isAllowed)} />
+        <Switch
+          key={name}
+          label={NAMES[name]}
+          checked={allowed.includes(name)}
+          onChange={(isAllowed) => data && allow(name, isAllowed)}
+        />
       ))}
-      <Button className="mt-1" onClick={clear}>Delete cookies and storage…</Button>
+      <Button className="mt-1" onClick={clear}>
+        Delete cookies and storage…
+      </Button>
     </div>
   );
 }

@@ -1,5 +1,14 @@
 import type { Tab } from '@protocol/browser.ts';
-import { ArrowLeft, ArrowRight, EllipsisVertical, MonitorSmartphone, RotateCw, SquareDashedMousePointer, SquareTerminal, X } from 'lucide-react';
+import {
+  ArrowLeft,
+  ArrowRight,
+  EllipsisVertical,
+  MonitorSmartphone,
+  RotateCw,
+  SquareDashedMousePointer,
+  SquareTerminal,
+  X,
+} from 'lucide-react';
 import type { ReactNode, RefObject } from 'react';
 import { call, useCollection } from '@/_client/index.ts';
 import { commandEntry, useShortcut } from '@/_shell/index.ts';
@@ -22,7 +31,15 @@ interface ToolbarProps {
   onDone(): void;
 }
 
-export function BrowserToolbar({ tab, address, drawer, showsDevices, isPicking, show, onDone }: ToolbarProps): ReactNode {
+export function BrowserToolbar({
+  tab,
+  address,
+  drawer,
+  showsDevices,
+  isPicking,
+  show,
+  onDone,
+}: ToolbarProps): ReactNode {
   const profiles = useCollection('profiles') ?? [];
   const isLoading = tab.progress !== null && !tab.failure;
   const entries = (...ids: string[]): MenuEntry[] => ids.map((id) => commandEntry(`browser.${id}`));
@@ -47,19 +64,55 @@ export function BrowserToolbar({ tab, address, drawer, showsDevices, isPicking, 
     ...entries('console', 'network', 'devices', 'pick', 'record', 'devtools'),
   ];
   const { errorCount } = tab;
-  const keys = { back: useShortcut('browser.back'), forward: useShortcut('browser.forward'), reload: useShortcut('browser.reload') };
+  const keys = {
+    back: useShortcut('browser.back'),
+    forward: useShortcut('browser.forward'),
+    reload: useShortcut('browser.reload'),
+  };
   return (
     <Toolbar>
-      <IconButton icon={ArrowLeft} label="Back" keys={keys.back} disabled={!tab.canGoBack} onClick={() => go(tab, 'back')} />
-      <IconButton icon={ArrowRight} label="Forward" keys={keys.forward} disabled={!tab.canGoForward} onClick={() => go(tab, 'forward')} />
+      <IconButton
+        icon={ArrowLeft}
+        label="Back"
+        keys={keys.back}
+        disabled={!tab.canGoBack}
+        onClick={() => go(tab, 'back')}
+      />
+      <IconButton
+        icon={ArrowRight}
+        label="Forward"
+        keys={keys.forward}
+        disabled={!tab.canGoForward}
+        onClick={() => go(tab, 'forward')}
+      />
       <IconButton
         {...(isLoading ? { icon: X, label: 'Stop loading' } : { icon: RotateCw, label: 'Reload', keys: keys.reload })}
         onClick={({ shiftKey }) => go(tab, isLoading ? 'stop' : shiftKey ? 'hard-reload' : 'reload')}
       />
-      <AddressBar tab={tab} ref={address} onDone={onDone} profileName={profiles.length > 1 ? profiles.find(({ profileId }) => profileId === tab.profileId)?.name : undefined} />
+      <AddressBar
+        tab={tab}
+        ref={address}
+        onDone={onDone}
+        profileName={
+          profiles.length > 1 ? profiles.find(({ profileId }) => profileId === tab.profileId)?.name : undefined
+        }
+      />
       <DownloadsButton tab={tab} />
-      <IconButton icon={SquareDashedMousePointer} label="Pick an element" keys={useShortcut('browser.pick')} isPressed={isPicking} className="@max-sm:hidden" onClick={() => show('pick')} />
-      <IconButton icon={MonitorSmartphone} label="Devices and throttling" isPressed={showsDevices} className="@max-md:hidden" onClick={() => show('devices')} />
+      <IconButton
+        icon={SquareDashedMousePointer}
+        label="Pick an element"
+        keys={useShortcut('browser.pick')}
+        isPressed={isPicking}
+        className="@max-sm:hidden"
+        onClick={() => show('pick')}
+      />
+      <IconButton
+        icon={MonitorSmartphone}
+        label="Devices and throttling"
+        isPressed={showsDevices}
+        className="@max-md:hidden"
+        onClick={() => show('devices')}
+      />
       <span className="relative flex">
         <IconButton
           icon={SquareTerminal}
@@ -69,7 +122,10 @@ export function BrowserToolbar({ tab, address, drawer, showsDevices, isPicking, 
           onClick={() => show(drawer ?? 'console')}
         />
         {errorCount > 0 && (
-          <span aria-hidden className="pointer-events-none absolute -top-0.5 -right-1 min-w-3.5 rounded-full bg-danger-fill px-1 text-center font-semibold text-[9px] text-on-accent leading-3.5">
+          <span
+            aria-hidden
+            className="pointer-events-none absolute -top-0.5 -right-1 min-w-3.5 rounded-full bg-danger-fill px-1 text-center font-semibold text-[9px] text-on-accent leading-3.5"
+          >
             {errorCount > 99 ? '99+' : errorCount}
           </span>
         )}

@@ -57,7 +57,9 @@ export function Choices({ choices, isSelect, ref, onChoose, onClose }: ChoicesPr
         // biome-ignore lint/suspicious/noArrayIndexKey: a page's values may repeat, and the list never reorders
         <div key={index} role="none">
           {group && group !== choices[index - 1]?.group && (
-            <div aria-hidden className="px-2 pt-1.5 pb-0.5 font-medium text-faint text-xs">{group}</div>
+            <div aria-hidden className="px-2 pt-1.5 pb-0.5 font-medium text-faint text-xs">
+              {group}
+            </div>
           )}
           <button
             type="button"
@@ -69,7 +71,10 @@ export function Choices({ choices, isSelect, ref, onChoose, onClose }: ChoicesPr
             onMouseDown={(event) => event.preventDefault()}
             onPointerMove={() => isDisabled || setActive(index)}
             onClick={() => onChoose(value)}
-            className={clsx('flex h-6 w-full items-center gap-1.5 rounded-md px-1.5 text-left disabled:opacity-45', index === active && 'bg-selected')}
+            className={clsx(
+              'flex h-6 w-full items-center gap-1.5 rounded-md px-1.5 text-left disabled:opacity-45',
+              index === active && 'bg-selected',
+            )}
           >
             {isSelect && <Check className={clsx('size-3.5 text-accent-text', !isSelected && 'invisible')} />}
             <span className="truncate">{isSelect ? label : value}</span>

@@ -17,10 +17,21 @@ function addressEntries(noun: string, url: string, { tabId }: Tab): MenuEntry[] 
 
 export function pageMenu(notice: Extract<PageNotice, { type: 'menu' }>, tab: Tab | undefined, send: Send): MenuEntry[] {
   const { link, image, hasSelection, isEditable } = notice;
-  const paste = async (): Promise<void> => send({ type: 'paste', text: await navigator.clipboard.readText(), html: '', files: [] });
+  const paste = async (): Promise<void> =>
+    send({ type: 'paste', text: await navigator.clipboard.readText(), html: '', files: [] });
   const editing: MenuEntry[] = [
-    isEditable && { label: 'Cut', keys: 'Mod+X', disabled: !hasSelection, run: () => send({ type: 'edit', command: 'cut' }) },
-    (isEditable || hasSelection) && { label: 'Copy', keys: 'Mod+C', disabled: !hasSelection, run: () => send({ type: 'edit', command: 'copy' }) },
+    isEditable && {
+      label: 'Cut',
+      keys: 'Mod+X',
+      disabled: !hasSelection,
+      run: () => send({ type: 'edit', command: 'cut' }),
+    },
+    (isEditable || hasSelection) && {
+      label: 'Copy',
+      keys: 'Mod+C',
+      disabled: !hasSelection,
+      run: () => send({ type: 'edit', command: 'copy' }),
+    },
     isEditable && { label: 'Paste', keys: 'Mod+V', run: paste },
     { label: 'Select all', keys: 'Mod+A', run: () => send({ type: 'edit', command: 'selectAll' }) },
   ];

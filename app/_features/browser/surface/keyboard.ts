@@ -26,7 +26,8 @@ function isPaste({ keyCode, key, shiftKey, altKey, ctrlKey, metaKey }: KeyboardE
 function browserCommandFor(event: KeyboardEvent): string | undefined {
   const keys = event.ctrlKey && keysOfEvent(event);
   return contributions('commands').find(
-    (command) => keys && command.id.startsWith('browser.') && keysOf(command).some((each) => canonicalKeys(each) === keys),
+    (command) =>
+      keys && command.id.startsWith('browser.') && keysOf(command).some((each) => canonicalKeys(each) === keys),
   )?.id;
 }
 
@@ -38,13 +39,30 @@ export interface KeyboardOptions {
 }
 
 /** Sends what is typed in `field` to the page. The user's own browser does the work of layouts, dead keys and IME. */
-export function forwardKeyboard(field: HTMLTextAreaElement, send: Send, options: KeyboardOptions, signal: AbortSignal): void {
-  const on = <Type extends keyof HTMLElementEventMap>(type: Type, listener: (event: HTMLElementEventMap[Type]) => unknown): void =>
-    field.addEventListener(type, listener, { signal });
+export function forwardKeyboard(
+  field: HTMLTextAreaElement,
+  send: Send,
+  options: KeyboardOptions,
+  signal: AbortSignal,
+): void {
+  const on = <Type extends keyof HTMLElementEventMap>(
+    type: Type,
+    listener: (event: HTMLElementEventMap[Type]) => unknown,
+  ): void => field.addEventListener(type, listener, { signal });
   const down = new Map<string, KeyboardEvent>();
   const sendKey = (event: KeyboardEvent, isDown: boolean): void => {
     const { key, code, keyCode, location, repeat: isRepeat } = event;
-    send({ type: 'key', isDown, key, code, keyCode, location, isRepeat, text: textOf(event), modifiers: modifiersOf(event) });
+    send({
+      type: 'key',
+      isDown,
+      key,
+      code,
+      keyCode,
+      location,
+      isRepeat,
+      text: textOf(event),
+      modifiers: modifiersOf(event),
+    });
   };
   const releaseAll = (): void => {
     for (const event of down.values()) sendKey(event, false);

@@ -14,13 +14,17 @@ const TILE = 32;
 /** Past this share of changed tiles the sharp picture is dropped whole, and frames are no longer compared. */
 const MAX_CHANGED = 0.3;
 
-function fit(canvas: HTMLCanvasElement, { width, height }: Size): void {
+function resize(canvas: HTMLCanvasElement, { width, height }: Size): void {
   if (canvas.width !== width) canvas.width = width;
   if (canvas.height !== height) canvas.height = height;
 }
 
 /** The top left corners of the tiles that differ, or undefined when too many do. */
-function changedTiles(before: Uint32Array, after: Uint32Array, { width, height }: Size): [number, number][] | undefined {
+function changedTiles(
+  before: Uint32Array,
+  after: Uint32Array,
+  { width, height }: Size,
+): [number, number][] | undefined {
   const differs = (left: number, top: number): boolean => {
     for (let y = top; y < Math.min(height, top + TILE); y++)
       for (let at = y * width + left, end = y * width + Math.min(width, left + TILE); at < end; at++)
@@ -30,7 +34,8 @@ function changedTiles(before: Uint32Array, after: Uint32Array, { width, height }
   const tiles: [number, number][] = [];
   const most = (MAX_CHANGED * width * height) / TILE ** 2;
   for (let top = 0; top < height; top += TILE)
-    for (let left = 0; left < width; left += TILE) if (differs(left, top) && tiles.push([left, top]) > most) return undefined;
+    for (let left = 0; left < width; left += TILE)
+      if (differs(left, top) && tiles.push([left, top]) > most) return undefined;
   return tiles;
 }
 
@@ -93,7 +98,7 @@ export class Painter {
   private drawFast(bitmap: ImageBitmap): void {
     const { fast, sharp, beneath } = this;
     const isSameSize = fast.width === bitmap.width && fast.height === bitmap.height;
-    fit(fast, bitmap);
+    resize(fast, bitmap);
     this.context().drawImage(bitmap, 0, 0);
     const pixels = beneath && isSameSize ? this.pixels() : undefined;
     const tiles = beneath && pixels && changedTiles(beneath, pixels, fast);
@@ -106,7 +111,7 @@ export class Painter {
   }
 
   private drawSharp(bitmap: ImageBitmap): void {
-    fit(this.sharp, bitmap);
+    resize(this.sharp, bitmap);
     this.sharp.getContext('2d')?.drawImage(bitmap, 0, 0);
     this.sharp.hidden = false;
     this.beneath = this.pixels();

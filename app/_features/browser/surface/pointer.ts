@@ -16,8 +16,10 @@ export interface PointerOptions {
 
 /** Sends what the mouse, the wheel and fingers do over `stage` to the page. */
 export function forwardPointer(stage: HTMLElement, send: Send, options: PointerOptions, signal: AbortSignal): void {
-  const on = <Type extends keyof HTMLElementEventMap>(type: Type, listener: (event: HTMLElementEventMap[Type]) => void): void =>
-    stage.addEventListener(type, listener, { signal, passive: false });
+  const on = <Type extends keyof HTMLElementEventMap>(
+    type: Type,
+    listener: (event: HTMLElementEventMap[Type]) => void,
+  ): void => stage.addEventListener(type, listener, { signal, passive: false });
   const fingers = new Map<number, { id: number; x: number; y: number }>();
 
   const mouse = (action: 'mousePressed' | 'mouseReleased' | 'mouseMoved', event: MouseEvent): void => {
@@ -25,7 +27,15 @@ export function forwardPointer(stage: HTMLElement, send: Send, options: PointerO
     const held = buttons & 1 ? 'left' : buttons & 2 ? 'right' : buttons & 4 ? 'middle' : 'none';
     const button = action === 'mouseMoved' ? held : (BUTTONS[event.button] ?? 'none');
     const clickCount = action === 'mouseMoved' ? 0 : Math.max(1, detail);
-    send({ type: 'mouse', action, ...options.locate(event), button, buttons, clickCount, modifiers: modifiersOf(event) });
+    send({
+      type: 'mouse',
+      action,
+      ...options.locate(event),
+      button,
+      buttons,
+      clickCount,
+      modifiers: modifiersOf(event),
+    });
   };
   const touch = (action: 'touchStart' | 'touchMove', event: PointerEvent): void => {
     fingers.set(event.pointerId, { id: event.pointerId, ...options.locate(event) });
@@ -55,7 +65,10 @@ export function forwardPointer(stage: HTMLElement, send: Send, options: PointerO
   });
   on('pointerleave', (event) => event.pointerType !== 'touch' && mouse('mouseMoved', event));
   // Only mouse events count clicks, and report a second button while the first is held.
-  for (const [type, action] of [['mousedown', 'mousePressed'], ['mouseup', 'mouseReleased']] as const) {
+  for (const [type, action] of [
+    ['mousedown', 'mousePressed'],
+    ['mouseup', 'mouseReleased'],
+  ] as const) {
     on(type, (event) => {
       event.preventDefault();
       mouse(action, event);

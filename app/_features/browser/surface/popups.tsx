@@ -20,7 +20,11 @@ export function Floating({ box, children }: { box: Box; children: ReactNode }): 
     element.style.left = `${Math.max(0, Math.min(box.x, pane.clientWidth - element.offsetWidth - GAP_PX))}px`;
   });
   return (
-    <div ref={frame} style={{ minWidth: Math.min(box.width, 320) }} className="floating absolute z-10 w-max max-w-[min(24rem,100%)] overflow-auto">
+    <div
+      ref={frame}
+      style={{ minWidth: Math.min(box.width, 320) }}
+      className="floating absolute z-10 w-max max-w-[min(24rem,100%)] overflow-auto"
+    >
       {children}
     </div>
   );
@@ -32,7 +36,11 @@ interface Answers {
 }
 
 /** The user's own browser has the calendar, the clock and the palette; this field opens them. */
-function Picker({ notice, onChoose, onClose }: Answers & { notice: Extract<PageNotice, { type: 'picker' }> }): ReactNode {
+function Picker({
+  notice,
+  onChoose,
+  onClose,
+}: Answers & { notice: Extract<PageNotice, { type: 'picker' }> }): ReactNode {
   const { kind, value, min, max, step } = notice;
   const field = useRef<HTMLInputElement>(null);
   useEffect(() => {
@@ -63,7 +71,12 @@ function Picker({ notice, onChoose, onClose }: Answers & { notice: Extract<PageN
 }
 
 /** What Chromium would have shown in a window of its own. */
-export function Popup({ notice, box, ref, ...answers }: Answers & { notice: PlacedNotice; box: Box; ref: Ref<ChoicesHandle> }): ReactNode {
+export function Popup({
+  notice,
+  box,
+  ref,
+  ...answers
+}: Answers & { notice: PlacedNotice; box: Box; ref: Ref<ChoicesHandle> }): ReactNode {
   const chooseOnce = (value: string): void => {
     answers.onChoose(value);
     answers.onClose();
@@ -72,7 +85,13 @@ export function Popup({ notice, box, ref, ...answers }: Answers & { notice: Plac
     <Floating box={box}>
       {notice.type === 'picker' && <Picker notice={notice} {...answers} />}
       {(notice.type === 'select' || notice.type === 'suggestions') && (
-        <Choices ref={ref} choices={notice.choices} isSelect={notice.type === 'select'} onChoose={chooseOnce} onClose={answers.onClose} />
+        <Choices
+          ref={ref}
+          choices={notice.choices}
+          isSelect={notice.type === 'select'}
+          onChoose={chooseOnce}
+          onClose={answers.onClose}
+        />
       )}
       {notice.type === 'invalid' && (
         <p role="alert" className="flex items-start gap-2 px-2.5 py-1.5">

@@ -1,7 +1,16 @@
 import { DEVICES, type Tab } from '@protocol/browser.ts';
 import type { Box, PlacedNotice } from '@protocol/browser-stream.ts';
 import clsx from 'clsx';
-import { type DragEvent, type ReactNode, type Ref, useEffect, useEffectEvent, useImperativeHandle, useRef, useState } from 'react';
+import {
+  type DragEvent,
+  type ReactNode,
+  type Ref,
+  useEffect,
+  useEffectEvent,
+  useImperativeHandle,
+  useRef,
+  useState,
+} from 'react';
 import { call } from '@/_client/index.ts';
 import { runCommand } from '@/_shell/index.ts';
 import { ErrorState, Loading, showMenu, tryTo } from '@/_ui/index.ts';
@@ -38,19 +47,35 @@ interface SurfaceProps {
 }
 
 /** A page's picture, which takes the user's input and draws what the picture leaves out. It fills its parent. */
-export function Surface({ tabId, tab, isVisible, isCovered, isPicking, ref, onFound, children }: SurfaceProps): ReactNode {
+export function Surface({
+  tabId,
+  tab,
+  isVisible,
+  isCovered,
+  isPicking,
+  ref,
+  onFound,
+  children,
+}: SurfaceProps): ReactNode {
   const stage = useRef<HTMLDivElement>(null);
   const field = useRef<HTMLTextAreaElement>(null);
   const choices = useRef<ChoicesHandle>(null);
   const pointer = useRef({ clientX: 0, clientY: 0, isLatest: false });
   const notices = useNotices(tab?.url);
-  const { refs, send, room, size, failure, retry } = useStream(tab ? 'tab_attach' : 'tab_attach_devtools', tabId, isVisible, onNotice);
+  const { refs, send, room, size, failure, retry } = useStream(
+    tab ? 'tab_attach' : 'tab_attach_devtools',
+    tabId,
+    isVisible,
+    onNotice,
+  );
   const focus = (): void => field.current?.focus({ preventScroll: true });
   useImperativeHandle(ref, () => ({ send, focus }));
 
   const device = tab?.emulation.device;
   const margin = device ? DEVICE_MARGIN_PX * 2 : 0;
-  const scale = size ? Math.min(device ? 1 : (tab?.zoom ?? 1), (room.width - margin) / size.width, (room.height - margin) / size.height) : 1;
+  const scale = size
+    ? Math.min(device ? 1 : (tab?.zoom ?? 1), (room.width - margin) / size.width, (room.height - margin) / size.height)
+    : 1;
   const [width, height] = [Math.round((size?.width ?? 0) * scale), Math.round((size?.height ?? 0) * scale)];
   const [left, top] = device ? [Math.round((room.width - width) / 2), DEVICE_MARGIN_PX] : [0, 0];
   const place = ({ x, y, ...box }: Box = { x: 0, y: 0, width: 0, height: 0 }): Box => ({
@@ -91,7 +116,8 @@ export function Surface({ tabId, tab, isVisible, isCovered, isPicking, ref, onFo
   useEffect(() => {
     if (!stage.current || !field.current) return;
     const life = new AbortController();
-    const onZoom = (way: number): void => void (isDevTools || runCommand(way > 0 ? 'browser.zoomIn' : 'browser.zoomOut'));
+    const onZoom = (way: number): void =>
+      void (isDevTools || runCommand(way > 0 ? 'browser.zoomIn' : 'browser.zoomOut'));
     forwardPointer(stage.current, send, { locate, isFinger, onPress, onZoom }, life.signal);
     forwardKeyboard(field.current, send, { intercept, takesAllKeys: isDevTools }, life.signal);
     return () => life.abort();
@@ -105,7 +131,9 @@ export function Surface({ tabId, tab, isVisible, isCovered, isPicking, ref, onFo
     setDropTarget(event.type === 'dragover');
     if (event.type !== 'drop') return;
     const [dropAt, dropped] = [toPage(event), [...event.dataTransfer.files]];
-    void tryTo('drop the files', async () => call('tab_choose_files', { tabId, dropAt, files: await encodeUploads(dropped) }));
+    void tryTo('drop the files', async () =>
+      call('tab_choose_files', { tabId, dropAt, files: await encodeUploads(dropped) }),
+    );
   };
   const closePopup = (): void => {
     notices.dismiss();
@@ -116,8 +144,11 @@ export function Surface({ tabId, tab, isVisible, isCovered, isPicking, ref, onFo
 
   return (
     <div ref={refs.frame} inert={isCovered} className={clsx('absolute inset-0 overflow-clip', device && 'bg-inset')}>
-      {failure ? <ErrorState title="Could not show this page" message={failure} onRetry={retry} /> : !size && <Loading />}
-      {/* biome-ignore lint/a11y/noStaticElementInteractions: it is a picture; the field below takes the keyboard */}
+      {failure ? (
+        <ErrorState title="Could not show this page" message={failure} onRetry={retry} />
+      ) : (
+        !size && <Loading />
+      )}
       <div
         ref={stage}
         data-stage
@@ -128,7 +159,12 @@ export function Surface({ tabId, tab, isVisible, isCovered, isPicking, ref, onFo
       >
         <canvas ref={refs.fast} className="absolute size-full" />
         <canvas ref={refs.sharp} className="absolute size-full" />
-        <div className={clsx('pointer-events-none absolute inset-0 overflow-clip', isDropTarget && 'bg-selected inset-ring-2 inset-ring-accent-text')}>
+        <div
+          className={clsx(
+            'pointer-events-none absolute inset-0 overflow-clip',
+            isDropTarget && 'bg-selected inset-ring-2 inset-ring-accent-text',
+          )}
+        >
           {children?.(scale)}
         </div>
       </div>
@@ -140,16 +176,28 @@ export function Surface({ tabId, tab, isVisible, isCovered, isPicking, ref, onFo
         aria-description="Keys go to the page. Press F6 to leave it."
         {...{ autoCapitalize: 'off', autoComplete: 'off', autoCorrect: 'off', spellCheck: false }}
         inputMode={matchMedia('(pointer: coarse)').matches && !notices.focus?.isEditable ? 'none' : 'text'}
-        style={{ left: caret.x, top: Math.max(0, Math.min(room.height - 20, caret.y + Math.min(caret.height, 40) - 20)) }}
+        style={{
+          left: caret.x,
+          top: Math.max(0, Math.min(room.height - 20, caret.y + Math.min(caret.height, 40) - 20)),
+        }}
         className="pointer-events-none absolute h-5 w-px resize-none opacity-0"
         onBlur={() => popup?.notice.type !== 'picker' && notices.dismiss()}
       />
       {popup && (
-        <Popup key={popup.serial} ref={choices} notice={popup.notice} box={place(popup.notice.box)} onChoose={(value) => send({ type: 'choose', value })} onClose={closePopup} />
+        <Popup
+          key={popup.serial}
+          ref={choices}
+          notice={popup.notice}
+          box={place(popup.notice.box)}
+          onChoose={(value) => send({ type: 'choose', value })}
+          onClose={closePopup}
+        />
       )}
       {tooltip && !popup && (
         <Floating box={{ ...place({ ...toPage(pointer.current), width: 0, height: 0 }), height: 16 }}>
-          <p role="tooltip" className="whitespace-pre-wrap px-2 py-1 text-sm">{tooltip}</p>
+          <p role="tooltip" className="whitespace-pre-wrap px-2 py-1 text-sm">
+            {tooltip}
+          </p>
         </Floating>
       )}
       {hover?.link && (

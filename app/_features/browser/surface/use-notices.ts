@@ -49,7 +49,10 @@ export function useNotices(url: string | undefined): Notices {
       if (notice.type === 'hover') setHover(notice);
       else if (notice.type === 'focus') setFocus(notice);
       else if (notice.type === 'copy') void tryTo('copy', () => writeClipboard(notice));
-      else setPopup('choices' in notice && notice.choices.length === 0 ? undefined : { notice, serial: performance.now() });
+      else
+        setPopup(
+          'choices' in notice && notice.choices.length === 0 ? undefined : { notice, serial: performance.now() },
+        );
     },
     dismiss: () => {
       setPopup(undefined);

@@ -52,7 +52,7 @@ export class Viewer {
   private notify(notice: PlacedNotice): void {
     const isForAll = notice.type === 'hover' || notice.type === 'found';
     const isMine = this.screen?.page.wasUsersTurn() && this.screen.page.userActedAt === this.actedAt;
-    // A popup, or a write to the clipboard, is for the pane that caused it, and never follows from an agent's action.
+    // A popup, or a write to the clipboard, is only for the pane in which the user has just acted.
     if (!isForAll && !isMine) return;
     const scale = this.screen?.show().cast.pageScale ?? 1;
     const box = notice.box && Object.fromEntries(Object.entries(notice.box).map(([key, size]) => [key, size * scale]));

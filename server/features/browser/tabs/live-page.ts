@@ -91,7 +91,7 @@ export class LivePage {
 
   /** Whether what it does now is likely the user's doing. */
   wasUsersTurn(): boolean {
-    return this.calls === 0 && performance.now() - this.userActedAt < USER_TURN_MS;
+    return performance.now() - this.userActedAt < USER_TURN_MS;
   }
 
   isIdle(): boolean {
