@@ -1,8 +1,19 @@
 import type { Tab } from '@protocol/browser.ts';
 import { AppWindow, CircleDot } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { call, useQuery } from '@/_client/index.ts';
-import { Banner, Button, copyText, Dialog, formatCount, prompt, SegmentedControl, toast, tryTo } from '@/_ui/index.ts';
+import { attempt, call, useQuery } from '@/_client/index.ts';
+import {
+  Banner,
+  Button,
+  confirm,
+  copyText,
+  Dialog,
+  formatCount,
+  prompt,
+  SegmentedControl,
+  toast,
+  tryTo,
+} from '@/_ui/index.ts';
 import { shortUrl } from '../labels.tsx';
 import { newTab } from '../open.ts';
 import { go, openSource } from './actions.ts';
@@ -25,11 +36,10 @@ function ExportDialog({ tab: { tabId, projectId }, onClose }: { tab: Tab; onClos
       initialValue,
       confirmLabel: 'Save',
     });
-    if (
-      !path ||
-      !(await tryTo('save the test', call('workspace_write_file', { projectId, path, text, baseVersion: null })))
-    )
-      return;
+    if (!path) return;
+    const isTaken = (await attempt('workspace_read_file', { projectId, path })).ok;
+    if (isTaken && !(await confirm({ title: `Replace ${path}?`, confirmLabel: 'Replace', isDanger: true }))) return;
+    if (!(await tryTo('save the test', call('workspace_write_file', { projectId, path, text })))) return;
     onClose();
     await openSource(projectId, { path, line: 1, column: 1 });
   };
