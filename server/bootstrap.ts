@@ -15,13 +15,16 @@ import { createLanguage } from './features/language/index.ts';
 import { createMcp } from './features/mcp/index.ts';
 import { createModel } from './features/model/index.ts';
 import { createPermission } from './features/permission/index.ts';
+import { createPolicy } from './features/policy/index.ts';
 import { createProcess } from './features/process/index.ts';
 import { createProject } from './features/project/index.ts';
+import { createProxy } from './features/proxy/index.ts';
 import { createRecovery } from './features/recovery/index.ts';
 import { createRun } from './features/run/index.ts';
 import { createSettings } from './features/settings/index.ts';
 import { createSpaces } from './features/spaces/index.ts';
 import { createTerminal } from './features/terminal/index.ts';
+import { createUsage } from './features/usage/index.ts';
 import { createWatcher } from './features/watcher/index.ts';
 
 /** Every feature, each after those that it uses. This is the only place that knows them all. */
@@ -40,6 +43,9 @@ const features = new Assembly()
   .add('driver', createDriver)
   .add('run', createRun)
   .add('models', createModel)
+  .add('usage', createUsage)
+  .add('policy', createPolicy)
+  .add('proxy', createProxy)
   .add('agents', createAgent)
   .add('debug', createDebug)
   .add('app', createApp)

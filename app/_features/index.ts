@@ -12,12 +12,15 @@ import { feature as git } from './git';
 import { feature as language } from './language';
 import { feature as model } from './model';
 import { feature as permission } from './permission';
+import { feature as policy } from './policy';
 import { feature as process } from './process';
 import { feature as project } from './project';
+import { feature as proxy } from './proxy';
 import { feature as recovery } from './recovery';
 import { feature as run } from './run';
 import { feature as settings } from './settings';
 import { feature as terminal } from './terminal';
+import { feature as usage } from './usage';
 
 export const features: Feature[] = [
   project,
@@ -33,6 +36,9 @@ export const features: Feature[] = [
   driver,
   agent,
   model,
+  usage,
+  policy,
+  proxy,
   permission,
   access,
   audit,

@@ -1,7 +1,7 @@
-export type { ContentHandler, StreamHandler } from './access/endpoints.ts';
+export { bearerOf, type ContentHandler, type StreamHandler } from './access/endpoints.ts';
 export { Client } from './access/tokens.ts';
 export type { Core } from './core.ts';
-export { newId, newSecret } from './ids.ts';
+export { hashSecret, newId, newSecret } from './ids.ts';
 export { lazy } from './lazy.ts';
 export type { Logger } from './log.ts';
 export type { Site, Subject } from './permissions/policy.ts';

@@ -1,4 +1,3 @@
-import type { IncomingMessage } from 'node:http';
 import { ToolError } from '../protocol/result.ts';
 
 const LOOPBACK_NAMES = new Set(['localhost', '127.0.0.1', '[::1]']);
@@ -20,8 +19,4 @@ export function checkOrigin(origin: string | undefined, host: string | undefined
   const scheme = /^https?:/.exec(origin)?.[0];
   if (scheme && URL.parse(`${scheme}//${host}`)?.origin === origin) return;
   throw new ToolError('PERMISSION_DENIED', 'The Origin does not match the Host. Other sites may not call Berth.');
-}
-
-export function bearerOf(request: IncomingMessage): string | undefined {
-  return /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
 }

@@ -1,22 +1,10 @@
 import type { Collections } from '@api';
 import type { Mode } from '@protocol/caller.ts';
-import { Plus } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
-import { call, useCollection, useItem } from '@/_client/index.ts';
+import type { ReactNode } from 'react';
+import { call, useCollection } from '@/_client/index.ts';
 import { useProjectId } from '@/_shell/index.ts';
-import {
-  Button,
-  confirm,
-  formatRelativeTime,
-  Loading,
-  type Option,
-  prompt,
-  Select,
-  SettingsRow,
-  SettingsSection,
-  tryTo,
-} from '@/_ui/index.ts';
-import { Copyable, SecretDialog } from './secret-dialog.tsx';
+import { Loading, type Option, Select, SettingsRow, SettingsSection, tryTo } from '@/_ui/index.ts';
+import { Copyable, CredentialRow, NewCredential } from './credentials.tsx';
 
 type Client = Collections['clients'];
 
@@ -26,18 +14,10 @@ const MODES: Option<Mode>[] = [
   { value: 'auto', label: 'Auto' },
 ];
 
-function ClientRow({ client: { clientId, name, projectId, mode, createdAt } }: { client: Client }): ReactNode {
-  const project = useItem('projects', projectId ?? '');
-  const revoke = async (): Promise<void> => {
-    const description = 'Its token stops working, and its connections end at once.';
-    if (await confirm({ title: `Revoke ${name}?`, description, confirmLabel: 'Revoke', isDanger: true }))
-      await call('client_revoke', { clientId });
-  };
+function ClientRow({ client }: { client: Client }): ReactNode {
+  const { clientId, name, mode } = client;
   return (
-    <SettingsRow
-      title={name}
-      description={[project?.name, `added ${formatRelativeTime(createdAt)}`].filter(Boolean).join(' · ')}
-    >
+    <CredentialRow credential={client} revoke={() => call('client_revoke', { clientId })}>
       {mode && (
         <Select
           aria-label={`Mode of ${name}`}
@@ -46,38 +26,27 @@ function ClientRow({ client: { clientId, name, projectId, mode, createdAt } }: {
           onChange={(next) => tryTo('change the mode', call('client_set_mode', { clientId, mode: next }))}
         />
       )}
-      <Button aria-label={`Revoke ${name}`} onClick={() => tryTo('revoke the client', revoke)}>
-        Revoke
-      </Button>
-    </SettingsRow>
+    </CredentialRow>
   );
+}
+
+async function createHttpClient(name: string, projectId: string): Promise<Record<string, string>> {
+  const { token } = await call('mcp_client_create', { name, projectId });
+  return { Address: `${location.origin}/mcp`, 'Bearer token': token };
+}
+
+async function createToken(name: string): Promise<Record<string, string>> {
+  return { 'Bearer token': (await call('token_create', { name })).token };
 }
 
 export default function Clients(): ReactNode {
   const clients = useCollection('clients');
   const projectId = useProjectId();
-  const [secret, setSecret] = useState<Record<string, string>>();
   if (!clients) return <Loading />;
   const rowsOf = (kind: Client['kind']): ReactNode[] =>
     clients
       .filter((client) => client.kind === kind)
       .map((client) => <ClientRow key={client.clientId} client={client} />);
-  const adder = (label: string, create: (name: string) => Promise<Record<string, string>>): ReactNode => {
-    const add = async (): Promise<void> => {
-      const name = await prompt({
-        title: label,
-        label: 'Name',
-        placeholder: 'A name to know it by',
-        confirmLabel: 'Create',
-      });
-      if (name) setSecret(await create(name));
-    };
-    return (
-      <Button size="sm" icon={Plus} onClick={() => tryTo('make the token', add)}>
-        {label}
-      </Button>
-    );
-  };
   const scripts = rowsOf('script');
   return (
     <>
@@ -85,11 +54,7 @@ export default function Clients(): ReactNode {
         title="MCP clients"
         description="Outside agents. Each works in one project."
         actions={
-          projectId &&
-          adder('New HTTP client', async (name) => ({
-            Address: `${location.origin}/mcp`,
-            'Bearer token': (await call('mcp_client_create', { name, projectId })).token,
-          }))
+          projectId && <NewCredential label="New HTTP client" create={(name) => createHttpClient(name, projectId)} />
         }
       >
         {rowsOf('mcp')}
@@ -103,7 +68,7 @@ export default function Clients(): ReactNode {
       <SettingsSection
         title="Script tokens"
         description="Each has all your authority."
-        actions={adder('New token', async (name) => ({ 'Bearer token': (await call('token_create', { name })).token }))}
+        actions={<NewCredential label="New token" create={createToken} />}
       >
         {scripts.length > 0 ? (
           scripts
@@ -117,7 +82,6 @@ export default function Clients(): ReactNode {
       <SettingsSection title="Signed-in browsers" description="Revoking one signs it out.">
         {rowsOf('ui')}
       </SettingsSection>
-      {secret && <SecretDialog fields={secret} onClose={() => setSecret(undefined)} />}
     </>
   );
 }

@@ -2,6 +2,8 @@ import { Plug } from 'lucide-react';
 import { lazy } from 'react';
 import type { Feature } from '@/_shell/index.ts';
 
+export { CredentialRow, NewCredential } from './credentials.tsx';
+
 export const feature: Feature = {
   settingsPages: [
     {

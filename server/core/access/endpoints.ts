@@ -10,6 +10,10 @@ export type ContentHandler = (request: IncomingMessage, response: ServerResponse
 const STREAM_TICKET_MS = 30_000;
 const CONTENT_TICKET_MS = 60 * 60 * 1000;
 
+export function bearerOf(request: IncomingMessage): string | undefined {
+  return /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
+}
+
 /** The ways past the gate that features hand out, each after a tool call has authorised it. */
 export class Endpoints {
   readonly streams = new Tickets<{ caller: Caller; handle: StreamHandler }>(STREAM_TICKET_MS);

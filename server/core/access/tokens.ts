@@ -1,8 +1,7 @@
-import { createHash } from 'node:crypto';
 import * as z from 'zod';
 import { type Caller, clientIdOf, type Delegate, MODES, type Mode } from '../../protocol/caller.ts';
 import { ToolError } from '../../protocol/result.ts';
-import { newId, newSecret } from '../ids.ts';
+import { hashSecret, newId, newSecret } from '../ids.ts';
 import { Collection } from '../state/collection.ts';
 import { type Dispose, Emitter } from '../state/emitter.ts';
 import type { Database } from '../storage/database.ts';
@@ -20,10 +19,6 @@ export const Client = z.object({
 export type Client = z.infer<typeof Client>;
 
 const LOGIN_CODE_MS = 15 * 60 * 1000;
-
-function hashOf(token: string): string {
-  return createHash('sha256').update(token).digest('hex');
-}
 
 /** Who holds which bearer token. Only hashes are kept. */
 export class Tokens {
@@ -43,7 +38,7 @@ export class Tokens {
   }
 
   callerOf(token: string): Caller | undefined {
-    return this.holders.get(hashOf(token))?.();
+    return this.holders.get(hashSecret(token))?.();
   }
 
   /** The client, or one of its connections, as a caller, with its present mode; undefined once it is revoked. */
@@ -58,7 +53,7 @@ export class Tokens {
   /** A token for this run of the server only. `current` is asked on each use, so that a change of mode applies at once. */
   lend(current: () => Caller | undefined): { token: string; withdraw: Dispose } {
     const token = `berth_${newSecret()}`;
-    const hash = hashOf(token);
+    const hash = hashSecret(token);
     this.holders.set(hash, current);
     return { token, withdraw: () => this.holders.delete(hash) };
   }
@@ -69,7 +64,7 @@ export class Tokens {
     binding?: Pick<Delegate, 'projectId' | 'mode'> & { id?: string },
   ): Promise<{ clientId: string; token: string }> {
     const token = `berth_${newSecret()}`;
-    const tokenHash = hashOf(token);
+    const tokenHash = hashSecret(token);
     const row = {
       clientId: binding?.id ?? newId('client'),
       kind,

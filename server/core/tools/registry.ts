@@ -32,6 +32,8 @@ const DRAIN_MS = 1000;
 export class ToolRegistry {
   /** Fires as each call begins, before it is checked. `result` never rejects. */
   readonly calling = new Emitter<{ caller: Caller; toolName: string; args: unknown; result: Promise<ToolResult> }>();
+  /** Further checks on a delegate's valid arguments, made before anyone is asked. Each refuses by throwing. */
+  readonly vetoes: ((tool: Tool, input: Record<string, unknown>) => void)[] = [];
   private readonly tools = new Map<string, Tool>();
   private readonly running = new Map<AbortController, Promise<unknown>>();
   private closed = false;
@@ -88,6 +90,7 @@ export class ToolRegistry {
         throw new ToolError('PERMISSION_DENIED', `${name} is for the user alone. Ask them to do it.`);
       }
       trace.input = parseArguments(name, tool, args, isDelegate(caller) ? caller.projectId : undefined);
+      if (isDelegate(caller)) for (const veto of this.vetoes) veto(tool, trace.input);
       result = { ok: true, content: await this.run(caller, name, tool, trace, options) };
     } catch (error) {
       if (!(error instanceof ToolError) && !trace.isPrivate) this.log.error({ err: error, tool: name }, 'tool failed');

@@ -1,10 +1,9 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler, type Server } from '@modelcontextprotocol/server';
-import { type Core, newSecret } from '../../core/index.ts';
+import { bearerOf, type Core, newSecret } from '../../core/index.ts';
 import { type Delegate, isDelegate } from '../../protocol/caller.ts';
 import { MAX_MCP_MESSAGE_BYTES } from '../../protocol/limits.ts';
-import { bearerOf } from '../gate.ts';
 import { Unauthenticated } from '../responses.ts';
 import { pickTools } from './listing.ts';
 import { createMcpServer } from './server.ts';

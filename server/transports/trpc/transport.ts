@@ -3,10 +3,9 @@ import { type AnyTRPCRouter, TRPCError } from '@trpc/server';
 import { nodeHTTPRequestHandler } from '@trpc/server/adapters/node-http';
 import { getWSConnectionHandler } from '@trpc/server/adapters/ws';
 import { type WebSocket, WebSocketServer } from 'ws';
-import type { Core } from '../../core/index.ts';
+import { bearerOf, type Core } from '../../core/index.ts';
 import { isDelegate, type Owner } from '../../protocol/caller.ts';
 import { MAX_REQUEST_BYTES } from '../../protocol/limits.ts';
-import { bearerOf } from '../gate.ts';
 import type { Context } from './trpc.ts';
 
 export interface TrpcTransport {
