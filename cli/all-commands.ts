@@ -9,12 +9,14 @@ import { addMcpCommands } from './commands/mcp.ts';
 import { addRunCommands } from './commands/run.ts';
 import { addServeCommands } from './commands/serve.ts';
 import { addSshCommands } from './commands/ssh.ts';
+import { addTabCommands } from './commands/tabs.ts';
 import { parseTarget } from './launch.ts';
 import { addToolCommands } from './tool-commands.ts';
 
 const GROUPS = [
   addServeCommands,
   addRunCommands,
+  addTabCommands,
   addAskCommands,
   addMcpCommands,
   addSshCommands,

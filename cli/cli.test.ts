@@ -146,3 +146,23 @@ test('berth file:line starts a server in the background, which app lists, reads 
   expect(readdirSync(join(env.HOME, '.local/state/berth/instances'))).toEqual([]);
   expect((await cli('app', 'logs', '-n', '1')).stdout).toMatch(/^\S+ info stopping/);
 });
+
+test('berth doctor needs no server, and names the remedy for each fault', async () => {
+  expect(await berth.cli(['doctor'])).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/✓ Chromium +\w+\/\d+/) });
+  const home = join(scratchFolder({ file: '' }), 'file');
+  const { exitCode, stdout } = await runCli(['doctor'], { PATH: '/nowhere', HOME: scratchFolder(), BERTH_HOME: home, BERTH_CHROMIUM: '/nowhere' });
+  expect(exitCode).toBe(1);
+  expect(stdout).toMatch(/✓ Node.*✗ Chromium.*BERTH_CHROMIUM.*✗ git.*Install it.*✗ Data folder.*set BERTH_HOME/s);
+});
+
+test('the short forms open, list and photograph a tab, and the workbench', async () => {
+  const cwd = scratchFolder();
+  expect((await berth.cli(['navigate', 'data:text/html,<title>Hello</title><button>Go</button>'])).stdout).toContain('button "Go"');
+  expect((await berth.cli(['tabs'])).stdout).toMatch(/tab_\w+ .*Hello/);
+  await berth.cli(['screenshot', 'tab.png'], { cwd });
+  await berth.cli(['app', 'screenshot', 'app.png', '--width', '900'], { cwd });
+  await berth.cli(['app', 'bug-report', 'report.json'], { cwd });
+  expect(readFileSync(join(cwd, 'tab.png')).toString('latin1', 1, 4)).toBe('PNG');
+  expect(readFileSync(join(cwd, 'app.png')).readUInt32BE(16)).toBe(900);
+  expect(JSON.parse(readFileSync(join(cwd, 'report.json'), 'utf8')).counts.spaces).toBeGreaterThan(0);
+});

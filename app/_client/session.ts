@@ -1,4 +1,4 @@
-const TOKEN_KEY = 'berth.token';
+import { TOKEN_KEY } from '@protocol/instance.ts';
 
 function browserName(): string {
   const { userAgent } = navigator;

@@ -1,6 +1,10 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import type { Command } from 'commander';
+import type { ToolInput } from '../../server/api.ts';
+import type * as Doctor from '../../server/features/app/doctor.entry.ts';
+import { savePicture } from './tabs.ts';
 import { dataFolder } from '../home.ts';
 import { listInstances } from '../instances.ts';
 import { paint, printable, printResult } from '../output.ts';
@@ -38,7 +42,27 @@ function stop({ json = false }: CommonFlags): Promise<void> {
   });
 }
 
+async function doctor({ json }: CommonFlags): Promise<void> {
+  const { examine }: typeof Doctor = await import(pathToFileURL(join(__dirname, 'server', 'doctor.js')).href);
+  const findings = await examine(dataFolder());
+  if (findings.some(({ ok }) => !ok)) process.exitCode = 1;
+  const lines = findings.map(({ check, ok, detail }) => `${ok ? paint('green', '✓') : paint('red', '✗')} ${check.padEnd(15)} ${printable(detail)}`);
+  console.log(json ? JSON.stringify({ ok: true, content: { findings } }) : lines.join('\n'));
+}
+
+function writeBugReport(file: string | undefined, { json = false }: CommonFlags): Promise<void> {
+  return withServer(async (connection) => {
+    const content = await connection.call('app_bug_report', {});
+    if (json && !file) return printResult({ ok: true, content }, json);
+    const path = resolve(file ?? `berth-bug-report-${Date.now()}.json`);
+    writeFileSync(path, JSON.stringify(content, null, 2));
+    printResult({ ok: true, content: { path } }, json);
+  });
+}
+
 export function addAppCommands(program: Command): void {
+  program.command('doctor').description('Check Node, Chromium, git and the data folder').option('--json', 'print the findings as JSON').action(doctor);
+
   const app = program.command('app').description('List, inspect and stop running servers');
   app
     .command('list')
@@ -46,6 +70,21 @@ export function addAppCommands(program: Command): void {
     .option('--json', 'print them as JSON')
     .action(async ({ json = false }: CommonFlags) =>
       printResult({ ok: true, content: { instances: await listInstances() } }, json),
+    );
+  app
+    .command('bug-report [file]')
+    .description('Write a bug report with no secrets, file contents or prompts.')
+    .option('--json', 'print it, unless a file is named')
+    .action(writeBugReport);
+  app
+    .command('screenshot [file]')
+    .description('Save a picture of the workbench.')
+    .option('--space-id <id>', 'the space (default: the one last looked at)')
+    .option('--width <pixels>', 'its width', parseNumber)
+    .option('--height <pixels>', 'its height', parseNumber)
+    .option('--json', 'print the path as JSON')
+    .action((file: string | undefined, { json, spaceId, width, height }: CommonFlags & ToolInput<'app_screenshot'>) =>
+      withServer(async (connection) => savePicture(await connection.call('app_screenshot', { spaceId, width, height }), file, json)),
     );
   app
     .command('logs')

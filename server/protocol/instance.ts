@@ -15,3 +15,6 @@ export const CLOSE_UNAUTHENTICATED = 4401;
 
 /** A link in the data folder to the ssh agent that the latest `berth ssh` connection forwarded. */
 export const SSH_AGENT_LINK = 'ssh-agent.sock';
+
+/** Where a signed-in page keeps its token, in its origin's storage. */
+export const TOKEN_KEY = 'berth.token';

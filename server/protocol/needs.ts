@@ -7,6 +7,11 @@ export const WHOLE_PROJECT = '.';
 /** A command grant that ends so covers the same words followed by plain arguments. */
 export const ANY_ARGUMENTS = ' *';
 
+/** Each purchase or deletion, each use of a tool that Berth cannot judge, and each new client is a question of its own. */
+export function isGrantable({ kind }: Need): boolean {
+  return kind !== 'site-action' && kind !== 'own-tool' && kind !== 'connect';
+}
+
 /** A need or grant in plain words, to follow "wants to" or "may". */
 export function describeNeed({ kind, target }: Need): string {
   const site = target === OWN_SITES ? "the project's own sites" : target;
@@ -33,6 +38,8 @@ export function describeNeed({ kind, target }: Need): string {
       return `send requests to ${site}`;
     case 'tool':
       return `use ${target}`;
+    case 'own-tool':
+      return `use a tool of its own: ${target}`;
     case 'connect':
       return 'connect to this project';
   }

@@ -13,6 +13,7 @@ export const NeedKind = z.enum([
   'site-action',
   'network',
   'tool',
+  'own-tool',
   'connect',
 ]);
 export type NeedKind = z.infer<typeof NeedKind>;

@@ -1,8 +1,8 @@
 import type { ToolInput } from '@api';
+import { isGrantable } from '@protocol/needs.ts';
 import type { PermissionRequest } from '@protocol/permissions.ts';
-import { contentOf } from '@protocol/result.ts';
 import { type MouseEvent, type ReactNode, useState } from 'react';
-import { attempt, call } from '@/_client/index.ts';
+import { call } from '@/_client/index.ts';
 import { Button, Input, Select, tryTo } from '@/_ui/index.ts';
 import { DAILY_WORK, reachesOf } from './reach.ts';
 
@@ -47,7 +47,7 @@ export function Answers({ request }: { request: PermissionRequest }): ReactNode 
   // The second half of a double click would land on the next request's card.
   const answer = (decision: Decision) => (event: MouseEvent) => event.detail < 2 && decide(decision);
   const markOwn = async (origin: string): Promise<void> => {
-    contentOf(await attempt('site_mark_own', { projectId, origin, own: true }));
+    await call('site_mark_own', { projectId, origin, own: true });
     await decide({ allow: true });
   };
 
@@ -89,7 +89,7 @@ export function Answers({ request }: { request: PermissionRequest }): ReactNode 
           Allow once
         </Button>
       </div>
-      {needs.every(({ kind }) => kind !== 'site-action') && (
+      {needs.every(isGrantable) && (
         <div className="-mx-3 flex flex-wrap items-center justify-end gap-2 border-t px-3 pt-3">
           {reaches.length > 1 && (
             <Select

@@ -1,8 +1,8 @@
 import type { Capability, Delegate } from '../../protocol/caller.ts';
+import { isGrantable } from '../../protocol/needs.ts';
 import type { Need } from '../../protocol/permissions.ts';
 import { ToolError } from '../../protocol/result.ts';
 import type { Tool, ToolContext } from '../tools/tool.ts';
-import { covers } from './coverage.ts';
 import type { Permissions } from './permissions.ts';
 import { judge, type Subject, type Verdict } from './policy.ts';
 
@@ -47,8 +47,8 @@ export class CallGuard {
     const question = { caller, toolName, needs: verdict.missing, site: subject.site, preview };
     await offTheClock(this.permissions.ask(question, signal, progress));
     // A consequential action is allowed for the one check that asked, even within a batch of steps.
-    this.allowedOnce.push(...verdict.missing.filter((need) => covers(need, need)));
-    return verdict.missing.some((need) => covers(need, need));
+    this.allowedOnce.push(...verdict.missing.filter(isGrantable));
+    return verdict.missing.some(isGrantable);
   }
 
   /** Leave for a whole tool says nothing of this call, so the card shows its arguments. */

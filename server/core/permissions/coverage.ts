@@ -1,4 +1,4 @@
-import { ANY_ARGUMENTS } from '../../protocol/needs.ts';
+import { ANY_ARGUMENTS, isGrantable } from '../../protocol/needs.ts';
 import { isUnder } from '../../protocol/paths.ts';
 import type { Need } from '../../protocol/permissions.ts';
 
@@ -15,7 +15,7 @@ function coversCommand(granted: string, command: string): boolean {
 /** Whether holding `grant` is leave enough for `need`. */
 export function covers(grant: Need, need: Need): boolean {
   if (grant.kind === 'site-control' && need.kind === 'site-read') return grant.target === need.target;
-  if (grant.kind !== need.kind) return false;
+  if (grant.kind !== need.kind || !isGrantable(need)) return false;
   switch (need.kind) {
     case 'write':
     case 'secret':
@@ -24,9 +24,6 @@ export function covers(grant: Need, need: Need): boolean {
       return coversCommand(grant.target, need.target);
     case 'dev-servers':
       return true;
-    // Each purchase or deletion is its own question.
-    case 'site-action':
-      return false;
     default:
       return grant.target === need.target;
   }

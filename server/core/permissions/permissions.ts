@@ -1,5 +1,5 @@
 import type { Delegate } from '../../protocol/caller.ts';
-import { describeNeed } from '../../protocol/needs.ts';
+import { describeNeed, isGrantable } from '../../protocol/needs.ts';
 import type { Grant, Lasts, Need, PermissionRequest, Preview } from '../../protocol/permissions.ts';
 import { ToolError, type ToolProgress } from '../../protocol/result.ts';
 import { newId } from '../ids.ts';
@@ -103,7 +103,7 @@ export class Permissions {
 
   /** Adds grants, and lets through the waiting requests that they cover. */
   async grant(holder: GrantHolder, needs: readonly Need[]): Promise<Grant[]> {
-    const lasting = needs.filter((need) => need.kind !== 'connect' && covers(need, need));
+    const lasting = needs.filter(isGrantable);
     const added = await this.grants.add(holder, lasting);
     for (const request of this.requests.values()) {
       const held = this.grants.heldBy({ ...request.caller, projectId: request.projectId });

@@ -42,6 +42,7 @@ const CAPABILITY_OF: Record<NeedKind, Capability> = {
   'site-action': 'control-browser',
   network: 'network',
   tool: 'destructive',
+  'own-tool': 'run-process',
   connect: 'owner',
 };
 const ASKED_IN_AUTO = new Set<NeedKind>(['secret', 'terminal', 'site-script', 'site-action', 'connect']);
