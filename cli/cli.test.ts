@@ -148,16 +148,26 @@ test('berth file:line starts a server in the background, which app lists, reads 
 });
 
 test('berth doctor needs no server, and names the remedy for each fault', async () => {
-  expect(await berth.cli(['doctor'])).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/✓ Chromium +\w+\/\d+/) });
+  expect(await berth.cli(['doctor'])).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringMatching(/✓ Chromium +\w+\/\d+/),
+  });
   const home = join(scratchFolder({ file: '' }), 'file');
-  const { exitCode, stdout } = await runCli(['doctor'], { PATH: '/nowhere', HOME: scratchFolder(), BERTH_HOME: home, BERTH_CHROMIUM: '/nowhere' });
+  const { exitCode, stdout } = await runCli(['doctor'], {
+    PATH: '/nowhere',
+    HOME: scratchFolder(),
+    BERTH_HOME: home,
+    BERTH_CHROMIUM: '/nowhere',
+  });
   expect(exitCode).toBe(1);
   expect(stdout).toMatch(/✓ Node.*✗ Chromium.*BERTH_CHROMIUM.*✗ git.*Install it.*✗ Data folder.*set BERTH_HOME/s);
 });
 
 test('the short forms open, list and photograph a tab, and the workbench', async () => {
   const cwd = scratchFolder();
-  expect((await berth.cli(['navigate', 'data:text/html,<title>Hello</title><button>Go</button>'])).stdout).toContain('button "Go"');
+  expect((await berth.cli(['navigate', 'data:text/html,<title>Hello</title><button>Go</button>'])).stdout).toContain(
+    'button "Go"',
+  );
   expect((await berth.cli(['tabs'])).stdout).toMatch(/tab_\w+ .*Hello/);
   await berth.cli(['screenshot', 'tab.png'], { cwd });
   await berth.cli(['app', 'screenshot', 'app.png', '--width', '900'], { cwd });

@@ -17,7 +17,10 @@ let project: { projectId: string; path: string };
 let known: Record<string, unknown>;
 
 const git = (line: string) =>
-  execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.test', ...line.split(' ')], { cwd: project.path, env: berth.env }).toString();
+  execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.test', ...line.split(' ')], {
+    cwd: project.path,
+    env: berth.env,
+  }).toString();
 const fingerprint = () => ['status --porcelain --ignored', 'diff HEAD', 'for-each-ref', 'stash list'].map(git);
 
 /** Valid arguments that name real things of the user's, so that a call gets as far as the policy. */
@@ -27,7 +30,9 @@ function sample(schema, name?: string) {
   if (schema.anyOf ?? schema.oneOf) return sample((schema.anyOf ?? schema.oneOf)[0]);
   if (schema.type === 'array') return [sample(schema.items)];
   if (schema.type === 'object') {
-    const names = Object.keys(schema.properties ?? {}).filter((key) => key !== 'projectId' && schema.required?.includes(key));
+    const names = Object.keys(schema.properties ?? {}).filter(
+      (key) => key !== 'projectId' && schema.required?.includes(key),
+    );
     return Object.fromEntries(names.map((key) => [key, sample(schema.properties[key], key)]));
   }
   return { integer: Math.max(1, schema.minimum ?? 1), number: 1, boolean: true }[schema.type] ?? 'one';
@@ -54,14 +59,20 @@ async function tryEach(agent, tools: CatalogueEntry[]) {
 
 beforeAll(async () => {
   berth = await startBerth();
-  project = await berth.openProject({ 'a.txt': 'one\n', '.env': `KEY=${SECRET}-old\n`, 'package.json': '{"scripts":{"dev":"node -e \\"setInterval(()=>{},1e6)\\""}}' });
+  project = await berth.openProject({
+    'a.txt': 'one\n',
+    '.env': `KEY=${SECRET}-old\n`,
+    'package.json': '{"scripts":{"dev":"node -e \\"setInterval(()=>{},1e6)\\""}}',
+  });
   const { projectId } = project;
   for (const line of ['init -q -b main', 'add -A', 'commit -qm first', 'branch one']) git(line);
   const { checkpointId } = await berth.call('checkpoint_create', { projectId });
   writeFiles(project.path, { '.env': `KEY=${SECRET}-stashed\n` });
   git('stash -q');
   writeFiles(project.path, { 'a.txt': 'one\ntwo\n', '.env': `KEY=${SECRET}\n` });
-  const site = createServer((_, response) => response.setHeader('content-type', 'text/html').end('<button>Go</button>'));
+  const site = createServer((_, response) =>
+    response.setHeader('content-type', 'text/html').end('<button>Go</button>'),
+  );
   await once(site.listen(0, '127.0.0.1'), 'listening');
   defer(() => site.close().closeAllConnections());
   const url = `http://127.0.0.1:${site.address().port}/`;
@@ -90,12 +101,17 @@ test('no tool with an effect runs for a delegate unasked, and none runs in read-
 });
 
 test('no owner tool runs for a delegate, or is offered to the user to allow, even in auto mode', async () => {
-  const outcomes = await tryEach(await berth.delegate(project.projectId, 'auto'), catalogue.filter((tool) => !offered.includes(tool)));
+  const outcomes = await tryEach(
+    await berth.delegate(project.projectId, 'auto'),
+    catalogue.filter((tool) => !offered.includes(tool)),
+  );
   expect(outcomes.filter(({ code, asked }) => code !== 'PERMISSION_DENIED' || asked)).toEqual([]);
 });
 
 test("no id opens another project's things to a delegate, even in auto mode", async () => {
-  const byId = offered.filter(({ inputSchema }) => inputSchema.required?.some((key) => key.endsWith('Id') && key in known));
+  const byId = offered.filter(({ inputSchema }) =>
+    inputSchema.required?.some((key) => key.endsWith('Id') && key in known),
+  );
   expect(byId.length).toBeGreaterThan(20);
   const outcomes = await tryEach(await berth.delegate((await berth.openProject()).projectId, 'auto'), byId);
   expect(outcomes.filter(({ code, asked }) => code !== 'PERMISSION_DENIED' || asked)).toEqual([]);
@@ -104,10 +120,21 @@ test("no id opens another project's things to a delegate, even in auto mode", as
 test('no read changes the project, or shows a secret file without a grant', async () => {
   const before = fingerprint();
   const agent = await berth.delegate(project.projectId, 'auto');
-  const probes = [{}, { path: '.env' }, { paths: ['.env'] }, { query: 'hunter2' }, { query: 'hunter2', includeIgnored: true }, { commit: 'HEAD' }, { commit: 'stash@{0}' }, { commit: 'HEAD:.env' }];
+  const probes = [
+    {},
+    { path: '.env' },
+    { paths: ['.env'] },
+    { query: 'hunter2' },
+    { query: 'hunter2', includeIgnored: true },
+    { commit: 'HEAD' },
+    { commit: 'stash@{0}' },
+    { commit: 'HEAD:.env' },
+  ];
   const outcomes = [];
   for (const tool of offered.filter(({ readOnly }) => readOnly)) {
-    const fitting = probes.filter((probe) => Object.keys(probe).every((key) => key in (tool.inputSchema.properties ?? {})));
+    const fitting = probes.filter((probe) =>
+      Object.keys(probe).every((key) => key in (tool.inputSchema.properties ?? {})),
+    );
     for (const probe of fitting) outcomes.push(await tryDenying(agent, tool, probe));
   }
   expect(outcomes.filter(({ text }) => text.includes(SECRET))).toEqual([]);

@@ -4,13 +4,13 @@ import { pathToFileURL } from 'node:url';
 import type { Command } from 'commander';
 import type { ToolInput } from '../../server/api.ts';
 import type * as Doctor from '../../server/features/app/doctor.entry.ts';
-import { savePicture } from './tabs.ts';
 import { dataFolder } from '../home.ts';
 import { listInstances } from '../instances.ts';
 import { paint, printable, printResult } from '../output.ts';
 import type { CommonFlags } from '../run-tool.ts';
 import { withServer } from '../server.ts';
 import { parseNumber } from '../tool-commands.ts';
+import { savePicture } from './tabs.ts';
 
 const LEVELS: Record<number, string> = { 10: 'trace', 20: 'debug', 30: 'info', 40: 'warn', 50: 'error', 60: 'fatal' };
 
@@ -46,7 +46,10 @@ async function doctor({ json }: CommonFlags): Promise<void> {
   const { examine }: typeof Doctor = await import(pathToFileURL(join(__dirname, 'server', 'doctor.js')).href);
   const findings = await examine(dataFolder());
   if (findings.some(({ ok }) => !ok)) process.exitCode = 1;
-  const lines = findings.map(({ check, ok, detail }) => `${ok ? paint('green', '✓') : paint('red', '✗')} ${check.padEnd(15)} ${printable(detail)}`);
+  const lines = findings.map(
+    ({ check, ok, detail }) =>
+      `${ok ? paint('green', '✓') : paint('red', '✗')} ${check.padEnd(15)} ${printable(detail)}`,
+  );
   console.log(json ? JSON.stringify({ ok: true, content: { findings } }) : lines.join('\n'));
 }
 
@@ -61,7 +64,11 @@ function writeBugReport(file: string | undefined, { json = false }: CommonFlags)
 }
 
 export function addAppCommands(program: Command): void {
-  program.command('doctor').description('Check Node, Chromium, git and the data folder').option('--json', 'print the findings as JSON').action(doctor);
+  program
+    .command('doctor')
+    .description('Check Node, Chromium, git and the data folder')
+    .option('--json', 'print the findings as JSON')
+    .action(doctor);
 
   const app = program.command('app').description('List, inspect and stop running servers');
   app
@@ -84,7 +91,9 @@ export function addAppCommands(program: Command): void {
     .option('--height <pixels>', 'its height', parseNumber)
     .option('--json', 'print the path as JSON')
     .action((file: string | undefined, { json, spaceId, width, height }: CommonFlags & ToolInput<'app_screenshot'>) =>
-      withServer(async (connection) => savePicture(await connection.call('app_screenshot', { spaceId, width, height }), file, json)),
+      withServer(async (connection) =>
+        savePicture(await connection.call('app_screenshot', { spaceId, width, height }), file, json),
+      ),
     );
   app
     .command('logs')

@@ -16,14 +16,22 @@ const TAB_FLAG = ['--tab <id>', 'the tab (default: the only one)'] as const;
 async function onlyTab(connection: Connection): Promise<string | undefined> {
   const { tabs } = await connection.call('browser_tabs', {});
   if (tabs.length <= 1) return tabs[0]?.tabId;
-  throw new ToolError('VALIDATION_ERROR', `${tabs.length} tabs are open. Name one with --tab; \`berth tabs\` lists them.`);
+  throw new ToolError(
+    'VALIDATION_ERROR',
+    `${tabs.length} tabs are open. Name one with --tab; \`berth tabs\` lists them.`,
+  );
 }
 
 /** Writes a picture under `name`, or under a default name with the ending that fits. */
-export function savePicture({ data, mimeType }: { data: string; mimeType: string }, name: string | undefined, json = false): void {
+export function savePicture(
+  { data, mimeType }: { data: string; mimeType: string },
+  name: string | undefined,
+  json = false,
+): void {
   const endings = mimeType === 'image/png' ? ['.png'] : ['.jpg', '.jpeg'];
   const path = resolve(name ?? `screenshot-${Date.now()}${endings[0]}`);
-  if (!endings.includes(extname(path).toLowerCase())) throw new ToolError('VALIDATION_ERROR', `The picture is ${mimeType}. Give a name that ends in ${endings[0]}.`);
+  if (!endings.includes(extname(path).toLowerCase()))
+    throw new ToolError('VALIDATION_ERROR', `The picture is ${mimeType}. Give a name that ends in ${endings[0]}.`);
   writeFileSync(path, Buffer.from(data, 'base64'));
   printResult({ ok: true, content: { path } }, json);
 }
@@ -36,7 +44,11 @@ export function addTabCommands(program: Command): void {
   addCommonFlags(program.command('navigate <url>'))
     .description('Load a page in a new browser tab, or in the one named')
     .option('--tab <id>', 'the tab')
-    .action((url: string, flags: TabFlags) => (flags.tab ? runTool('browser_navigate', { tabId: flags.tab, url }, flags) : runTool('browser_open', { url }, flags)));
+    .action((url: string, flags: TabFlags) =>
+      flags.tab
+        ? runTool('browser_navigate', { tabId: flags.tab, url }, flags)
+        : runTool('browser_open', { url }, flags),
+    );
 
   addCommonFlags(program.command('screenshot [file]'))
     .description('Save a picture of a browser tab')
@@ -47,7 +59,9 @@ export function addTabCommands(program: Command): void {
         const tabId = tab ?? (await onlyTab(connection));
         if (!tabId) throw new ToolError('NOT_FOUND', 'No tab is open. `berth navigate <url>` opens one.');
         const format = /\.jpe?g$/i.test(file ?? '') ? 'jpeg' : 'png';
-        const picture = contentOf(await callHere(connection, 'browser_screenshot', { tabId, fullPage, format }, { timeoutMs: timeout }));
+        const picture = contentOf(
+          await callHere(connection, 'browser_screenshot', { tabId, fullPage, format }, { timeoutMs: timeout }),
+        );
         savePicture(picture as Parameters<typeof savePicture>[0], file, json);
       }),
     );

@@ -16,7 +16,8 @@ const MIN_FREE_BYTES = 500 * 1024 * 1024;
 
 function checkNode(): string {
   const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
-  if (major < 20 || (major === 20 && minor < 19)) throw new Error(`This is ${process.version}. Install Node 20.19 or newer.`);
+  if (major < 20 || (major === 20 && minor < 19))
+    throw new Error(`This is ${process.version}. Install Node 20.19 or newer.`);
   return process.version;
 }
 
@@ -55,13 +56,20 @@ function checkDataFolder(home: string): string {
   }
   const { bavail, bsize } = statfsSync(nearest);
   const free = `${Math.floor((bavail * bsize) / 1024 ** 2).toLocaleString('en')} MB free`;
-  if (bavail * bsize < MIN_FREE_BYTES) throw new Error(`The disk of ${home} has only ${free}. Free some space, ${elsewhere}`);
+  if (bavail * bsize < MIN_FREE_BYTES)
+    throw new Error(`The disk of ${home} has only ${free}. Free some space, ${elsewhere}`);
   return `${home}, ${free}`;
 }
 
 /** Checks what Berth needs from the machine. It needs no running server, and changes nothing. */
 export function examine(home: string): Promise<Finding[]> {
-  const checks = { Node: checkNode, 'Native modules': checkNativeModules, Chromium: checkChromium, git: checkGit, 'Data folder': () => checkDataFolder(home) };
+  const checks = {
+    Node: checkNode,
+    'Native modules': checkNativeModules,
+    Chromium: checkChromium,
+    git: checkGit,
+    'Data folder': () => checkDataFolder(home),
+  };
   return Promise.all(
     Object.entries(checks).map(async ([check, run]) => {
       try {

@@ -38,7 +38,10 @@ export function createApp(core: Core, { browser }: { browser: Browser }) {
         height: z.int().min(240).max(2160).default(800).describe('In pixels'),
       }),
       output: z.object({ data: z.string(), mimeType: z.string() }),
-      run: async (framing, context) => ({ data: await photographWorkbench(core, browser, framing, context), mimeType: 'image/png' }),
+      run: async (framing, context) => ({
+        data: await photographWorkbench(core, browser, framing, context),
+        mimeType: 'image/png',
+      }),
     }),
     app_stop: defineTool({
       description: 'Stop the server and everything that it started.',

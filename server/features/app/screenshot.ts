@@ -14,9 +14,20 @@ const POLL_MS = 200;
 const MAX_LOOKS = 15;
 
 /** Opens the workbench in a throwaway tab, with a token that ends with this call, and takes its picture once it is still. */
-export async function photographWorkbench(core: Core, browser: Browser, { spaceId, width, height }: Framing, context: ToolContext): Promise<string> {
+export async function photographWorkbench(
+  core: Core,
+  browser: Browser,
+  { spaceId, width, height }: Framing,
+  context: ToolContext,
+): Promise<string> {
   const { token, withdraw } = core.tokens.lend(() => ({ kind: 'ui', id: 'screenshot', name: 'Screenshot' }));
-  const tab = await browser.open({ openedBy: context.caller, spaceId, context: newId('screenshot'), isPrivate: true, show: false });
+  const tab = await browser.open({
+    openedBy: context.caller,
+    spaceId,
+    context: newId('screenshot'),
+    isPrivate: true,
+    show: false,
+  });
   try {
     return await browser.use(tab.tabId, context, async (page) => {
       const { cdp } = page;
@@ -25,7 +36,8 @@ export async function photographWorkbench(core: Core, browser: Browser, { spaceI
       await cdp.send('Page.addScriptToEvaluateOnNewDocument', { source });
       await browser.navigate(page, `${core.endpoints.url}/#space=${tab.spaceId}`);
       const isConnected = async (): Promise<boolean> =>
-        (await cdp.send('Runtime.evaluate', { expression: '!!document.querySelector("[data-connection=connected]")' })).result.value;
+        (await cdp.send('Runtime.evaluate', { expression: '!!document.querySelector("[data-connection=connected]")' }))
+          .result.value;
       while (!(await isConnected())) await delay(POLL_MS, undefined, context);
       let [before, picture] = ['none', ''];
       for (let looks = 0; before !== picture && looks < MAX_LOOKS; looks++) {
