@@ -39,7 +39,9 @@ test('a card shows who asks and the diff, leaves the keyboard alone, and one gra
 });
 
 test('a command is shown whole, hidden characters too, and is denied with a reason by keyboard', async () => {
-  const running = (await berth.delegate(project.projectId)).attempt('shell_run', { command: 'echo <b>safe</b>\u202e; touch owned' });
+  const running = (await berth.delegate(project.projectId)).attempt('shell_run', {
+    command: 'echo <b>safe</b>\u202e; touch owned',
+  });
   await waitForText(page, String.raw`echo <b>safe</b>\u{202e}; touch owned`, CARD);
   // SHOT command
   await press(page, 'Control+Alt+KeyY');
@@ -82,7 +84,10 @@ test('Settings lists and revokes grants and clients', async () => {
 });
 
 test('the audit view filters by caller, outcome and tool', async () => {
-  const tools = () => page.$$eval('[aria-label="Recorded calls"] td:nth-child(3)', (cells) => cells.map((cell) => cell.textContent).join());
+  const tools = () =>
+    page.$$eval('[aria-label="Recorded calls"] td:nth-child(3)', (cells) =>
+      cells.map((cell) => cell.textContent).join(),
+    );
   await runFromPalette(page, 'Show audit log');
   await page.locator('select[aria-label="Caller"]').fill('agents');
   await until(async () => (await tools()).split(',').length === 4);
@@ -95,7 +100,9 @@ test('the audit view filters by caller, outcome and tool', async () => {
 });
 
 test('after a corrupt database the user is told, and chooses to go on', async () => {
-  const damaged = await startBerth({ home: scratchFolder({ 'berth.db': 'not a database, though long enough to be read as one' }) });
+  const damaged = await startBerth({
+    home: scratchFolder({ 'berth.db': 'not a database, though long enough to be read as one' }),
+  });
   page = await openWorkbench(damaged);
   await waitForText(page, 'database was corrupt', '[role="dialog"]');
   // SHOT loss

@@ -14,7 +14,9 @@ test('a key and a budget made in Settings govern an app, and the usage pane show
   await press(page, 'Enter');
   await waitForText(page, 'berth_proxy_', '[role="dialog"]');
   // SHOT key
-  const app = client.withOptions({ apiKey: await page.$$eval('[role="dialog"] code', (codes) => codes[1].textContent) });
+  const app = client.withOptions({
+    apiKey: await page.$$eval('[role="dialog"] code', (codes) => codes[1].textContent),
+  });
   await click(page, 'button', 'Done');
 
   await page.locator('[aria-label="Search settings"]').fill('budget');

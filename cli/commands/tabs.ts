@@ -10,8 +10,6 @@ import { addCommonFlags } from '../tool-commands.ts';
 
 type TabFlags = CommonFlags & { tab?: string };
 
-const TAB_FLAG = ['--tab <id>', 'the tab (default: the only one)'] as const;
-
 /** There is no "current tab": with several open, guessing could act on one that an agent is using. */
 async function onlyTab(connection: Connection): Promise<string | undefined> {
   const { tabs } = await connection.call('browser_tabs', {});
@@ -22,16 +20,9 @@ async function onlyTab(connection: Connection): Promise<string | undefined> {
   );
 }
 
-/** Writes a picture under `name`, or under a default name with the ending that fits. */
-export function savePicture(
-  { data, mimeType }: { data: string; mimeType: string },
-  name: string | undefined,
-  json = false,
-): void {
-  const endings = mimeType === 'image/png' ? ['.png'] : ['.jpg', '.jpeg'];
-  const path = resolve(name ?? `screenshot-${Date.now()}${endings[0]}`);
-  if (!endings.includes(extname(path).toLowerCase()))
-    throw new ToolError('VALIDATION_ERROR', `The picture is ${mimeType}. Give a name that ends in ${endings[0]}.`);
+export function savePicture({ data }: { data: string }, name: string | undefined, json = false): void {
+  const path = resolve(name ?? `screenshot-${Date.now()}.png`);
+  if (extname(path).toLowerCase() !== '.png') throw new ToolError('VALIDATION_ERROR', 'Give a name that ends in .png.');
   writeFileSync(path, Buffer.from(data, 'base64'));
   printResult({ ok: true, content: { path } }, json);
 }
@@ -52,15 +43,14 @@ export function addTabCommands(program: Command): void {
 
   addCommonFlags(program.command('screenshot [file]'))
     .description('Save a picture of a browser tab')
-    .option(...TAB_FLAG)
+    .option('--tab <id>', 'the tab (default: the only one)')
     .option('--full-page', 'the whole page, not only what is on screen')
     .action((file: string | undefined, { tab, fullPage, json, timeout }: TabFlags & { fullPage?: boolean }) =>
       withServer(async (connection) => {
         const tabId = tab ?? (await onlyTab(connection));
         if (!tabId) throw new ToolError('NOT_FOUND', 'No tab is open. `berth navigate <url>` opens one.');
-        const format = /\.jpe?g$/i.test(file ?? '') ? 'jpeg' : 'png';
         const picture = contentOf(
-          await callHere(connection, 'browser_screenshot', { tabId, fullPage, format }, { timeoutMs: timeout }),
+          await callHere(connection, 'browser_screenshot', { tabId, fullPage }, { timeoutMs: timeout }),
         );
         savePicture(picture as Parameters<typeof savePicture>[0], file, json);
       }),
