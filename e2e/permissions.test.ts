@@ -4,6 +4,7 @@ import { beforeAll, expect, test } from '@jest/globals';
 import { scratchFolder, startBerth, type TestBerth, until } from '../server/testing/index.ts';
 import { callForText, mcpOverStdio } from '../server/testing/mcp.ts';
 import { seriousFindings } from './testing/accessibility.ts';
+import { openSettingsPage } from './testing/settings.ts';
 import { runFromPalette } from './testing/shell.ts';
 import { click, openWorkbench, press, type Workbench, waitForText } from './testing/workbench.ts';
 
@@ -64,13 +65,12 @@ test('one click connects a client for daily work', async () => {
 });
 
 test('Settings lists and revokes grants and clients', async () => {
-  await click(page, 'button', 'Settings');
-  await page.locator('[aria-label="Search settings"]').fill('grants');
+  await openSettingsPage(page, 'Permissions');
   await waitForText(page, "May click and type on the project's own sites");
   // SHOT grants
   await click(page, 'button', 'Revoke: change src');
   await until(async () => (await berth.call('grant_list', {})).grants.length === 3);
-  await page.locator('[aria-label="Search settings"]').fill('mcp');
+  await openSettingsPage(page, 'Clients');
   await waitForText(page, 'Signed-in browsers');
   // SHOT clients
   await click(page, 'button', 'Revoke Test agent (stdio)');

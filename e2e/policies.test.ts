@@ -2,13 +2,13 @@ import { expect, test } from '@jest/globals';
 import { MODEL, say, startProxy } from '../server/features/proxy/testing/proxy.ts';
 import { until } from '../server/testing/index.ts';
 import { seriousFindings } from './testing/accessibility.ts';
+import { openSettingsPage } from './testing/settings.ts';
 import { click, openWorkbench, press, waitForText } from './testing/workbench.ts';
 
 test('a key and a budget made in Settings govern an app, and the usage pane shows what it cost', async () => {
   const { berth, model, client } = await startProxy();
   const page = await openWorkbench(berth, (await berth.openProject()).spaceId);
-  await click(page, 'button', 'Settings');
-  await page.locator('[aria-label="Search settings"]').fill('proxy');
+  await openSettingsPage(page, 'Model proxy');
   await click(page, 'button', 'New key');
   await page.locator('[aria-label="Name"]').fill('<i>Shop</i>');
   await press(page, 'Enter');
@@ -19,7 +19,7 @@ test('a key and a budget made in Settings govern an app, and the usage pane show
   });
   await click(page, 'button', 'Done');
 
-  await page.locator('[aria-label="Search settings"]').fill('budget');
+  await openSettingsPage(page, 'Model policies');
   await click(page, 'button', 'New policy');
   await page.locator('[role="dialog"] select').fill('budget');
   await page.waitForSelector('[role="dialog"] input[type="number"]');

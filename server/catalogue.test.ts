@@ -12,6 +12,8 @@ const SECRET = 'hunter2-in-dot-env';
 /** These only give up what the caller itself holds, so they ask nobody. */
 const RELEASES = ['browser_use_end'];
 
+const SPECIAL = { workspace_rename_symbol: { path: 'a.ts', line: 1, column: 14, newName: 'two' } };
+
 let berth: TestBerth;
 let project: { projectId: string; path: string };
 let known: Record<string, unknown>;
@@ -47,7 +49,11 @@ async function tryDenying(agent, { name, inputSchema }: CatalogueEntry, extra = 
   };
   // A tool that waits for something is not what is tested here.
   const timeoutMs = name.endsWith('_wait') ? 500 : undefined;
-  const result = await agent.attempt(name, { ...sample(inputSchema), ...extra }, { onProgress, timeoutMs });
+  const result = await agent.attempt(
+    name,
+    { ...sample(inputSchema), ...SPECIAL[name], ...extra },
+    { onProgress, timeoutMs },
+  );
   return { name, asked, code: result.error?.code ?? 'ok', text: JSON.stringify(result) };
 }
 
@@ -61,6 +67,8 @@ beforeAll(async () => {
   berth = await startBerth();
   project = await berth.openProject({
     'a.txt': 'one\n',
+    'old.txt': '',
+    'a.ts': 'export const one = 1;\n',
     '.env': `KEY=${SECRET}-old\n`,
     'package.json': '{"scripts":{"dev":"node -e \\"setInterval(()=>{},1e6)\\""}}',
   });
@@ -82,6 +90,8 @@ beforeAll(async () => {
     tabId: (await berth.call('browser_open', { projectId, url })).tabId,
     terminalId: (await berth.call('terminal_create', { projectId })).terminalId,
     processId: (await berth.call('project_run', { projectId })).processId,
+    trashId: (await berth.call('workspace_delete', { projectId, paths: ['old.txt'] })).items[0].trashId,
+    from: 'a.txt',
     path: 'a.txt',
     paths: ['a.txt'],
     ref: 'e1',
@@ -110,7 +120,7 @@ test('no owner tool runs for a delegate, or is offered to the user to allow, eve
 
 test("no id opens another project's things to a delegate, even in auto mode", async () => {
   const byId = offered.filter(({ inputSchema }) =>
-    inputSchema.required?.some((key) => key.endsWith('Id') && key in known),
+    inputSchema.required?.some((key) => key.endsWith('Id') && key in known && key !== 'trashId'),
   );
   expect(byId.length).toBeGreaterThan(20);
   const outcomes = await tryEach(await berth.delegate((await berth.openProject()).projectId, 'auto'), byId);

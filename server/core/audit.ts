@@ -66,7 +66,12 @@ export class Audit {
 
   private async write(data: Prisma.AuditRecordCreateManyInput[]): Promise<void> {
     if (data.length === 0) return;
-    await this.db.auditRecord.createMany({ data });
+    // Prisma compiles a `createMany` anew for each count of rows, which costs more than the calls that it records.
+    await this.db.$executeRaw`
+      INSERT INTO AuditRecord (at, toolName, callerKind, callerId, callerName, projectId, arguments, outcome, message, durationMs)
+      SELECT value ->> 'at', value ->> 'toolName', value ->> 'callerKind', value ->> 'callerId', value ->> 'callerName',
+        value ->> 'projectId', value ->> 'arguments', value ->> 'outcome', value ->> 'message', value ->> 'durationMs'
+      FROM json_each(${JSON.stringify(data)})`;
     this.sincePruning += data.length;
     if (this.sincePruning < PRUNE_EVERY) return;
     this.sincePruning = 0;

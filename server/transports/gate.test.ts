@@ -117,7 +117,7 @@ describe('over HTTP', () => {
       status: 401,
       body: expect.stringContaining('berth url'),
     });
-    expect((await signIn('{')).status).toBe(401);
+    expect((await signIn('{')).status).toBe(400);
     expect((await signIn('x'.repeat(5000))).status).toBe(413);
   });
 

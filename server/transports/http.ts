@@ -1,9 +1,8 @@
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import type { Duplex } from 'node:stream';
-import { json } from 'node:stream/consumers';
 import * as z from 'zod';
-import { type Core, lazy } from '../core/index.ts';
+import { type Core, lazy, readJson } from '../core/index.ts';
 import { ToolError } from '../protocol/result.ts';
 import { checkHost, checkOrigin } from './gate.ts';
 import { contentSecurityPolicy, type PageServer, serveFolder } from './page.ts';
@@ -53,10 +52,7 @@ export function createHttpServer(core: Core, { page, trpc, allowedHosts }: HttpP
   const assets = serveFolder(join(core.paths.install, 'dist', 'public'), { changing: true });
 
   async function signIn(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    if (!(Number(request.headers['content-length']) <= MAX_LOGIN_BYTES)) {
-      throw new ToolError('LIMIT_EXCEEDED', `A sign-in must state its length, at most ${MAX_LOGIN_BYTES} bytes.`);
-    }
-    const login = Login.safeParse(await json(request).catch(() => undefined)).data;
+    const login = Login.safeParse(await readJson(request, MAX_LOGIN_BYTES)).data;
     const token = login && (await core.tokens.signIn(login.code, login.name, login.previousToken));
     if (!token) throw new Unauthenticated('This link has been used or has expired. `berth url` prints a fresh one.');
     sendJson(response, 200, { token });

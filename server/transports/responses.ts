@@ -33,6 +33,7 @@ export function sendJson(response: ServerResponse, status: number, body: object)
 export function refuse(response: ServerResponse, error: unknown): void {
   if (response.headersSent) return void response.destroy();
   const { status, body } = describe(error);
+  response.req.resume();
   sendJson(response, status, body);
 }
 

@@ -1,4 +1,5 @@
 import type { ToolInput, ToolOutput } from '@api';
+import { unmasked } from '@protocol/text.ts';
 import { ChevronLeft, ChevronRight, RefreshCw, ScrollText, Search } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useCollection, useQuery } from '@/_client/index.ts';
@@ -52,7 +53,8 @@ function Row({ record }: { record: AuditRecord }): ReactNode {
       <td className="wrap-anywhere w-full min-w-48 text-muted">
         {args.map(([key, value]) => (
           <span key={key} className="mr-3">
-            <span className="text-faint">{key}</span> {typeof value === 'string' ? value : JSON.stringify(value)}
+            <span className="text-faint">{key}</span>{' '}
+            {unmasked(typeof value === 'string' ? value : JSON.stringify(value))}
           </span>
         ))}
         {message && <p className="text-danger">{message}</p>}

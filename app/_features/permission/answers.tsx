@@ -90,7 +90,7 @@ export function Answers({ request }: { request: PermissionRequest }): ReactNode 
         </Button>
       </div>
       {needs.every(isGrantable) && (
-        <div className="-mx-3 flex flex-wrap items-center justify-end gap-2 border-t px-3 pt-3">
+        <div className="-mx-3 flex flex-wrap items-center justify-end gap-2 border-line-strong/60 border-t px-3 pt-3">
           {reaches.length > 1 && (
             <Select
               aria-label="What to allow from now on"

@@ -1,12 +1,13 @@
 import { describeNeed } from '@protocol/needs.ts';
 import type { Need, PermissionRequest } from '@protocol/permissions.ts';
+import { unmasked } from '@protocol/text.ts';
 import clsx from 'clsx';
 import { Minus, ShieldQuestion } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { useItem } from '@/_client/index.ts';
 import { Badge, formatCount, IconButton } from '@/_ui/index.ts';
 import { Answers } from './answers.tsx';
-import { Details, unmasked } from './details.tsx';
+import { Details } from './details.tsx';
 
 export interface CardProps {
   request: PermissionRequest;

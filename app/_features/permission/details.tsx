@@ -1,12 +1,8 @@
 import { describeNeed } from '@protocol/needs.ts';
 import type { PermissionRequest } from '@protocol/permissions.ts';
+import { unmasked } from '@protocol/text.ts';
 import type { ReactNode } from 'react';
 import { DiffView } from '@/_ui/index.ts';
-
-/** Spells out characters that would hide or reorder what the user is approving. */
-export function unmasked(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]|\p{Cf}/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
-}
 
 function Code({ text }: { text: string }): ReactNode {
   return (

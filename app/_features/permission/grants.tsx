@@ -1,9 +1,9 @@
 import { describeNeed } from '@protocol/needs.ts';
 import type { Grant } from '@protocol/permissions.ts';
+import { unmasked } from '@protocol/text.ts';
 import type { ReactNode } from 'react';
 import { call, useCollection, useItem } from '@/_client/index.ts';
 import { Button, formatRelativeTime, Loading, SettingsRow, SettingsSection, tryTo } from '@/_ui/index.ts';
-import { unmasked } from './details.tsx';
 
 function GrantRow({ grant }: { grant: Grant }): ReactNode {
   const { grantId, projectId, callerId, callerName, lasts, createdAt } = grant;

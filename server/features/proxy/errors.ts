@@ -39,6 +39,7 @@ export function sendError(response: ServerResponse, error: unknown): void {
   const body = JSON.stringify({
     error: { message: failureOf(error).message, type, param: error instanceof ProxyError ? error.param : null, code },
   });
+  response.req.resume();
   if (response.headersSent) response.end(`data: ${body}\n\n`);
   // Berth has retried what can be retried; the header stops OpenAI's clients from multiplying that.
   else response.writeHead(status, { 'content-type': 'application/json', 'x-should-retry': 'false' }).end(body);

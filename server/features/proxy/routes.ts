@@ -1,9 +1,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import getRawBody from 'raw-body';
 import * as z from 'zod';
-import { bearerOf } from '../../core/index.ts';
+import { bearerOf, readJson } from '../../core/index.ts';
 import { MAX_REQUEST_BYTES } from '../../protocol/limits.ts';
-import { messageOf } from '../../protocol/result.ts';
+import type { ToolError } from '../../protocol/result.ts';
 import type { CallOrigin, Models } from '../model/index.ts';
 import { streamReply, wholeReply } from './chat-reply.ts';
 import { ChatBody, chatRequestOf } from './chat-request.ts';
@@ -22,22 +21,9 @@ const EmbeddingBody = z.object({
 });
 
 async function readBody<Body>(request: IncomingMessage, schema: z.ZodType<Body>): Promise<Body> {
-  let json: unknown;
-  try {
-    json = JSON.parse(
-      await getRawBody(request, {
-        limit: MAX_REQUEST_BYTES,
-        length: request.headers['content-length'],
-        encoding: 'utf-8',
-      }),
-    );
-  } catch (error) {
-    throw new ProxyError(
-      (error as { status?: number }).status ?? 400,
-      null,
-      `The body must be JSON of at most ${MAX_REQUEST_BYTES} bytes: ${messageOf(error)}`,
-    );
-  }
+  const json = await readJson(request, MAX_REQUEST_BYTES).catch(({ code, message }: ToolError) => {
+    throw new ProxyError(code === 'LIMIT_EXCEEDED' ? 413 : 400, null, message);
+  });
   const parsed = schema.safeParse(json);
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;

@@ -1,10 +1,11 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler, type Server } from '@modelcontextprotocol/server';
-import { bearerOf, type Core, newSecret } from '../../core/index.ts';
+import { bearerOf, type Core, newSecret, readJson } from '../../core/index.ts';
 import { type Delegate, isDelegate } from '../../protocol/caller.ts';
 import { MAX_MCP_MESSAGE_BYTES } from '../../protocol/limits.ts';
 import { Unauthenticated } from '../responses.ts';
+import { Exchange, isPlainCall } from './exchange.ts';
 import { pickTools } from './listing.ts';
 import { createMcpServer } from './server.ts';
 
@@ -46,12 +47,8 @@ export function createMcpHttp(core: Core): (request: IncomingMessage, response: 
     return server;
   }
 
-  const limits = { maxRequestBodySize: MAX_MCP_MESSAGE_BYTES };
   // The SDK wants a server for each request, and passes `authInfo` through to here untouched.
-  const handle = toNodeHandler(
-    createMcpHandler(({ authInfo }) => authInfo?.extra?.server as Server, limits),
-    limits,
-  );
+  const handle = toNodeHandler(createMcpHandler(({ authInfo }) => authInfo?.extra?.server as Server));
 
   return async (request, response) => {
     const caller = core.tokens.callerOf(bearerOf(request) ?? '');
@@ -65,14 +62,16 @@ export function createMcpHttp(core: Core): (request: IncomingMessage, response: 
       return void response.end();
     }
     if (isClient) noteActivity(caller);
-    const auth = {
-      token: '',
-      clientId: caller.id,
-      scopes: [],
-      extra: { server: serverFor(caller, request, response) },
-    };
+    const body = request.method === 'POST' ? await readJson(request, MAX_MCP_MESSAGE_BYTES) : undefined;
+    const server = serverFor(caller, request, response);
+    if (isPlainCall(request, body)) {
+      const exchange = new Exchange(response);
+      await server.connect(exchange);
+      return exchange.onmessage?.(body);
+    }
+    const auth = { token: '', clientId: caller.id, scopes: [], extra: { server } };
     const isHandshake = !request.headers['mcp-protocol-version'] && !request.headers['mcp-session-id'];
     if (isHandshake) response.setHeader('mcp-session-id', newSecret());
-    await handle(Object.assign(request, { auth }), response);
+    await handle(Object.assign(request, { auth }), response, body);
   };
 }
