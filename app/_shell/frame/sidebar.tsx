@@ -20,7 +20,9 @@ function ViewButton({ view, projectId, isShown }: ViewProps): ReactNode {
     <button
       type="button"
       aria-label={title}
+      aria-description={count ? String(count) : undefined}
       aria-pressed={isShown}
+      data-view={id}
       data-tip={title}
       data-tip-keys={useShortcut(`view.${id}`)}
       onClick={() => showView(id)}
@@ -31,7 +33,7 @@ function ViewButton({ view, projectId, isShown }: ViewProps): ReactNode {
     >
       <Glyph />
       {!!count && (
-        <span className="font-semibold text-accent-text text-xs tabular-nums">{count > 99 ? '99+' : count}</span>
+        <span data-count={count > 99 ? '99+' : count} className="font-semibold text-accent-text text-xs tabular-nums before:content-[attr(data-count)]" />
       )}
     </button>
   );

@@ -73,6 +73,7 @@ export function Loading({ label = 'Loading…' }: { label?: string }): ReactNode
   return (
     <div
       role="status"
+      data-loading
       className="flex size-full flex-1 animate-appear-late items-center justify-center gap-2 p-6 text-faint"
     >
       <Spinner />

@@ -65,7 +65,8 @@ export function Menu({ items, align, children }: MenuProps): ReactNode {
     'aria-expanded': isOpen,
     onClick: (event) => {
       event.stopPropagation();
-      open(items, { anchor: event.currentTarget.getBoundingClientRect(), align, triggerId });
+      if (isOpen) useMenu.setState({ menu: undefined });
+      else open(items, { anchor: event.currentTarget.getBoundingClientRect(), align, triggerId });
     },
   });
 }

@@ -75,6 +75,11 @@ function Entries({ entries, onChoose }: EntriesProps): ReactNode {
   });
 }
 
+/** The button that opened the menu closes it with its own click. */
+function leaveToTrigger(event: Event): void {
+  if ((event.target as Element).closest('[aria-haspopup="menu"][aria-expanded="true"]')) event.preventDefault();
+}
+
 /** Draws the one open menu, against an invisible stand-in for what opened it. */
 export function MenuHost(): ReactNode {
   const { menu } = useMenu();
@@ -89,7 +94,7 @@ export function MenuHost(): ReactNode {
     if (item?.run) void tryTo(`run “${item.label.replace('…', '')}”`, item.run);
   };
   return (
-    <Radix.Root open onOpenChange={() => useMenu.setState({ menu: undefined })}>
+    <Radix.Root key={`${left} ${top}`} open modal={false} onOpenChange={() => useMenu.setState({ menu: undefined })}>
       <Radix.Portal>
         <div>
           <Radix.Trigger
@@ -108,6 +113,8 @@ export function MenuHost(): ReactNode {
           collisionPadding={8}
           className={PANEL}
           onContextMenu={(event) => event.preventDefault()}
+          onFocusOutside={(event) => event.preventDefault()}
+          onPointerDownOutside={leaveToTrigger}
           onCloseAutoFocus={afterClosing}
         >
           <Entries

@@ -7,6 +7,11 @@ export function restoreFocus(opener: Element | null): void {
   if (document.activeElement === document.body && opener instanceof HTMLElement) opener.focus({ preventScroll: true });
 }
 
+/** Menus and toasts are drawn elsewhere in the page, and using one is not a click outside. */
+export function stayOpenUnderOverlays(event: Event): void {
+  if ((event.target as Element).closest('[role="menu"], [data-toasts]')) event.preventDefault();
+}
+
 interface ModalProps {
   label: string;
   onClose(): void;
@@ -29,7 +34,7 @@ export function Modal({ label, onClose, hasScrim, className, children }: ModalPr
             event.preventDefault();
             restoreFocus(opener);
           }}
-          onInteractOutside={(event) => (event.target as Element).closest('[data-toasts]') && event.preventDefault()}
+          onInteractOutside={stayOpenUnderOverlays}
           className={clsx(
             'floating fixed inset-x-0 z-40 mx-auto flex max-w-[calc(100vw-32px)] flex-col overflow-hidden outline-none',
             className,

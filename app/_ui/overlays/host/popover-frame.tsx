@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import * as Radix from 'radix-ui/popover';
 import type { ReactNode } from 'react';
 import type { PopoverProps } from '../dialog.tsx';
-import { restoreFocus } from './modal.tsx';
+import { restoreFocus, stayOpenUnderOverlays } from './modal.tsx';
 
 export default function PopoverFrame(props: PopoverProps & { anchor: HTMLElement }): ReactNode {
   const { label, anchor, onClose, side, align = 'start', className, children } = props;
@@ -16,6 +16,7 @@ export default function PopoverFrame(props: PopoverProps & { anchor: HTMLElement
           align={align}
           sideOffset={4}
           collisionPadding={8}
+          onInteractOutside={stayOpenUnderOverlays}
           onCloseAutoFocus={() => restoreFocus(anchor)}
           className={clsx(
             'floating z-40 max-h-(--radix-popper-available-height) animate-appear overflow-auto outline-none',
