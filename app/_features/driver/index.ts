@@ -3,6 +3,16 @@ import { GlobeLock, Hand } from 'lucide-react';
 import { lazy } from 'react';
 import { call } from '@/_client/index.ts';
 import type { Feature } from '@/_shell/index.ts';
+import { registerTabSlot } from '../browser/index.tsx';
+
+registerTabSlot(
+  'bar',
+  lazy(() => import('./claim-bar.tsx')),
+);
+registerTabSlot(
+  'overlay',
+  lazy(() => import('./touch-ring.tsx')),
+);
 
 export const feature: Feature = {
   commands: [

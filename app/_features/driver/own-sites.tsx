@@ -12,7 +12,7 @@ export function OwnSites({ projectId }: { projectId: string }): ReactNode {
   return (
     <SettingsSection
       title={`Own sites of ${project?.name ?? 'this project'}`}
-      description="Its agents read these without asking. Once they may control them, they also fill passwords, run scripts and delete things there."
+      description="Agents read these without asking. With control, they may also fill passwords and run scripts there."
     >
       <SettingsRow
         title="Dev servers"

@@ -2,13 +2,14 @@ import type { Touch } from '@protocol/driver.ts';
 import clsx from 'clsx';
 import { type ReactNode, useEffect, useState } from 'react';
 import { useChannel, useItem } from '@/_client/index.ts';
+import type { TabSlotProps } from '../browser/index.tsx';
 
 const SHOWN_MS = 1200;
 /** The gap between an element and its ring, in screen pixels. */
 const MARGIN = 4;
 
 /** Frames a tab that an agent holds, and rings what it is about to touch. */
-export default function TouchRing({ tabId, scale }: { tabId: string; scale: number }): ReactNode {
+export default function TouchRing({ tabId, scale }: TabSlotProps): ReactNode {
   const claim = useItem('tabClaims', tabId);
   const [touch, setTouch] = useState<Touch>();
   const [isFading, setFading] = useState(false);
@@ -24,7 +25,7 @@ export default function TouchRing({ tabId, scale }: { tabId: string; scale: numb
 
   if (!claim) return null;
   return (
-    <div aria-hidden className="absolute inset-0 overflow-hidden ring-2 ring-accent/70 ring-inset">
+    <div aria-hidden className="absolute inset-0 overflow-hidden outline-2 outline-accent/70 -outline-offset-2">
       {touch && (
         <div
           data-touch={touch.isAsking ? 'asking' : 'acting'}

@@ -6,6 +6,8 @@ import { consoleLine, consoleOf, hasFailed, requestLine, requestsOf } from './lo
 import { oneLine, untrusted } from './text.ts';
 
 export const STILL_LOADING = 'The next page has not answered yet. Wait with browser_wait, or navigate elsewhere.';
+/** Failed requests are told as such, and the driver's own script is blocked in a sandboxed frame. */
+const NO_NEWS = /^(Failed to load resource|Blocked script execution in)/;
 const MAX_OF_A_KIND = 4;
 /** News never takes more of an observation than this. */
 const MAX_NEWS_BYTES = 3500;
@@ -44,9 +46,8 @@ export async function checkIsReady(visit: Visit): Promise<void> {
 export function takeNews(visit: Visit): string[] {
   const { viewer, tab, state } = visit;
   const scrub = visit.scrubber([tab.url], 'scrubData');
-  // Chromium logs each failed request to the console as well.
   const errors = consoleOf(visit, viewer.logPosition).filter(
-    ({ level, text }) => level === 'error' && !text.startsWith('Failed to load resource'),
+    ({ level, text }) => level === 'error' && !NO_NEWS.test(text),
   );
   const requests = requestsOf(visit, Math.min(viewer.logPosition, ...viewer.running.map((id) => id - 1)));
   const fresh = requests.filter(({ id }) => id > viewer.logPosition || viewer.running.includes(id));

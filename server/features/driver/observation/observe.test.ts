@@ -168,6 +168,8 @@ test('screenshots the viewport, an element and the whole page', async () => {
     const png = Buffer.from(await tab.do('screenshot', args), 'base64');
     return [png.readUInt32BE(16), png.readUInt32BE(20)];
   };
+  const params = { width: 900, height: 600, deviceScaleFactor: 2, mobile: false };
+  await tab.do('cdp', { method: 'Emulation.setDeviceMetricsOverride', params });
   expect(await sizeOf({})).toEqual(await tab.do('evaluate', { expression: '[innerWidth, innerHeight]' }));
   expect(await sizeOf({ ref: tab.ref('Low') })).toEqual([120, 40]);
   expect((await sizeOf({ fullPage: true }))[1]).toBe(3040);

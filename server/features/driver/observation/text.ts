@@ -1,12 +1,10 @@
+import { shorten, squeeze } from '../page/text.ts';
+
 /** The most that an observation takes by default. It leaves room, within 8,000 bytes, for what a model's copy adds. */
 export const MAX_BYTES = 7900;
 
-export function shorten(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length)}…` : text;
-}
-
 export function oneLine(text: string, length: number): string {
-  return shorten(text.replace(/\s+/g, ' ').trim(), length);
+  return shorten(squeeze(text), length);
 }
 
 /** Marks text from a page for a model. The page cannot end the mark itself. */

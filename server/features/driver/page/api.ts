@@ -54,7 +54,6 @@ export interface FormFacts {
   action: string;
   isSearch: boolean;
   hasCard: boolean;
-  hasPassword: boolean;
   /** It holds a message to write, or a file to attach. */
   hasMessage: boolean;
   showsPrice: boolean;

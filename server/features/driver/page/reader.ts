@@ -1,6 +1,8 @@
 /** The reader view: a page's main content as Markdown. It is loaded into the driver's world on first use. */
+import './no-parser.ts';
 import TurndownService from 'turndown';
-import { forEachChild, isShown, shownText, squeeze } from './tree.ts';
+import { squeeze } from './text.ts';
+import { forEachChild, isShown, shownText } from './tree.ts';
 
 const LEFT_OUT = 'script,style,noscript,template,svg,canvas,iframe,input,select,textarea,[aria-hidden=true]';
 const FURNITURE = 'nav,[role=navigation],[role=search],body>header,body>footer,[role=banner],[role=contentinfo]';

@@ -1,4 +1,5 @@
 /** The tree as it is drawn: through open shadow roots and slots. */
+import { squeeze } from './text.ts';
 
 export function parentOf(node: Node): Element | null {
   const parent = (node as Element).assignedSlot ?? node.parentNode;
@@ -56,15 +57,7 @@ export function isShown(element: Element): boolean {
   return element.checkVisibility({ visibilityProperty: true });
 }
 
-export function squeeze(text: string): string {
-  return text.replace(/[\s\u0085\u200b]+/g, ' ').trim();
-}
-
 export function shownText(element: Element): string {
   // biome-ignore lint/performance/useDomNodeTextContent: hidden text must be left out, which takes the layout.
   return squeeze((element as HTMLElement).innerText ?? '');
-}
-
-export function shorten(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length)}…` : text;
 }

@@ -16,6 +16,8 @@ import { within } from './within.ts';
 
 /** How long requests and timers that an action started are waited for. */
 const SETTLE_MS = 3000;
+/** A new page gets less: a long poll that it starts cannot be told from its data. */
+const SETTLE_AT_LOAD_MS = 1500;
 /** A document in which scripts are off runs no timers, so it cannot keep its own bound. */
 const GRACE_MS = 1500;
 /** A page that keeps redirecting or loading code is reported as it is after this many rounds. */
@@ -135,7 +137,9 @@ export class Visit {
     for (let round = 0; round < MAX_ROUNDS; round++) {
       const askedAt = performance.now();
       const isLeaving = this.page.isNavigating && (this.loading.main?.startedAt ?? 0) >= this.stepStartedAt;
-      const settled = current && !isLeaving ? await this.settleIn(current, round === 0 ? frames : 0) : undefined;
+      const boundMs = current === document ? SETTLE_MS : SETTLE_AT_LOAD_MS;
+      const settled =
+        current && !isLeaving ? await this.settleIn(current, boundMs, round === 0 ? frames : 0) : undefined;
       missed ||= settled?.missed ?? false;
       if (settled?.downloads) await this.awaitDownload();
       const late = await this.loading.finish(this.stepStartedAt);
@@ -150,9 +154,9 @@ export class Visit {
     return missed;
   }
 
-  private async settleIn(document: PageDocument, frames: number): Promise<Settled | undefined> {
+  private async settleIn(document: PageDocument, boundMs: number, frames: number): Promise<Settled | undefined> {
     const readsAhead = !document.parent && this.unrun === 0;
-    return within(SETTLE_MS + GRACE_MS, document.settle(SETTLE_MS, frames, readsAhead)).catch((error: unknown) => {
+    return within(boundMs + GRACE_MS, document.settle(boundMs, frames, readsAhead)).catch((error: unknown) => {
       if (error instanceof DocumentGone) return undefined;
       throw error;
     });

@@ -8,7 +8,6 @@ const FORM = {
   action: '',
   isSearch: false,
   hasCard: false,
-  hasPassword: false,
   hasMessage: false,
   showsPrice: false,
 };

@@ -5,7 +5,8 @@ import { computedName, labelOf } from '../outline/names.ts';
 import { NAMED_BY_CONTENT, roleOf } from '../outline/roles.ts';
 import { isChecked, valueIn } from '../outline/states.ts';
 import { isCardField, isField, isSecretField } from '../secrets.ts';
-import { closest, parentOf, shownText, squeeze } from '../tree.ts';
+import { squeeze } from '../text.ts';
+import { closest, parentOf, shownText } from '../tree.ts';
 
 const PICKERS = /^(date|time|datetime-local|month|week|color|range)$/;
 const PRICE = /\p{Sc}\s?\d|\d\s?(\p{Sc}|円|元|원|zł|kr\b|Kč|руб|USD|EUR|GBP|CHF)/u;
@@ -35,7 +36,6 @@ function formFacts(form: HTMLFormElement, submitter: Element | undefined): FormF
     action: submitter?.getAttribute('formaction') ?? form.getAttribute('action') ?? '',
     isSearch: !!form.closest('search,[role=search]') || !!form.querySelector('[type=search],[name=q]'),
     hasCard: fields.some(isCardField),
-    hasPassword: fields.some(({ type }) => type === 'password'),
     hasMessage: !!form.querySelector('textarea,[contenteditable],[type=file]'),
     showsPrice: PRICE.test(shownText(form)),
   };

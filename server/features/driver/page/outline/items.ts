@@ -1,6 +1,6 @@
 import { idOf } from '../ids.ts';
 import { isSecretField } from '../secrets.ts';
-import { shorten, squeeze } from '../tree.ts';
+import { shorten, squeeze } from '../text.ts';
 import { computedName, givenName, tidyName } from './names.ts';
 import { ACTIONABLE, CELLS, NAMED_BY_CONTENT, REGIONS } from './roles.ts';
 import { statesOf, valueIn, valueState } from './states.ts';

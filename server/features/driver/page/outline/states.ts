@@ -1,5 +1,6 @@
 import { isField } from '../secrets.ts';
-import { closest, shorten, squeeze } from '../tree.ts';
+import { shorten, squeeze } from '../text.ts';
+import { closest } from '../tree.ts';
 import { quote } from './names.ts';
 
 const MAX_VALUE = 300;

@@ -1,14 +1,9 @@
 import { changes, hasHandler, watchRoot } from '../changes.ts';
-import { forEachChild, isShown, shownText, squeeze } from '../tree.ts';
+import { squeeze } from '../text.ts';
+import { forEachChild, isShown, shownText } from '../tree.ts';
+import { type Edges, intersect, overlaps } from './edges.ts';
 import { type Item, itemsFor, type Traits } from './items.ts';
 import { ACTIONABLE, roleOf } from './roles.ts';
-
-interface Edges {
-  left: number;
-  top: number;
-  right: number;
-  bottom: number;
-}
 
 /** What an element's content inherits from it. */
 interface Setting {
@@ -48,20 +43,6 @@ const HANDLER_ATTRIBUTES = '[onclick],[ondblclick],[onmousedown],[onmouseup],[on
 
 /** What blocks that were off screen last gave. One that is unchanged and has kept its size need not be read again. */
 const remembered = new WeakMap<Element, { width: number; height: number; items: Item[] }>();
-
-function overlaps(box: Edges, clip: Edges): boolean {
-  return box.bottom >= clip.top && box.top < clip.bottom && box.right >= clip.left && box.left < clip.right;
-}
-
-function intersect(a: Edges, b: Edges): Edges {
-  const { max, min } = Math;
-  return {
-    left: max(a.left, b.left),
-    top: max(a.top, b.top),
-    right: min(a.right, b.right),
-    bottom: min(a.bottom, b.bottom),
-  };
-}
 
 /** One reading of the document into items. */
 export class Walk {
