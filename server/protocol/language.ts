@@ -9,6 +9,11 @@ export interface Span {
   endColumn: number;
 }
 
+/** The span of a range of the Language Server Protocol, which counts from 0. */
+export function spanOf({ start, end }: Record<'start' | 'end', { line: number; character: number }>): Span {
+  return { line: start.line + 1, column: start.character + 1, endLine: end.line + 1, endColumn: end.character + 1 };
+}
+
 export interface Place extends Span {
   /** Absolute when the file lies outside the project. */
   path: string;
@@ -46,14 +51,12 @@ export const LANGUAGE_METHODS = [
   'completionItem/resolve',
   'textDocument/hover',
   'textDocument/signatureHelp',
-  'textDocument/documentHighlight',
   'textDocument/documentSymbol',
   'textDocument/codeAction',
   'textDocument/prepareRename',
   'textDocument/definition',
   'textDocument/typeDefinition',
   'textDocument/implementation',
-  'textDocument/references',
 ] as const;
 export type LanguageMethod = (typeof LANGUAGE_METHODS)[number];
 

@@ -1,7 +1,7 @@
 import { ChevronsDownUp, FilePlus, Files, FolderPlus, Replace, Search, Trash2, Upload } from 'lucide-react';
 import { lazy, type ReactNode } from 'react';
 import { call } from '@/_client/index.ts';
-import { filePathOf } from '@/_features/files/open-file.ts';
+import { filePathOf } from '@/_features/editor/index.tsx';
 import { type Command, type CommandContext, type Feature, runCommand, showView } from '@/_shell/index.ts';
 import { confirm, IconButton } from '@/_ui/index.ts';
 import { quickOpen } from './quick-open.tsx';

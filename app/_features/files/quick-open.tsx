@@ -1,23 +1,18 @@
 import { baseName, parentOf } from '@protocol/paths.ts';
 import { call } from '@/_client/index.ts';
-import { filePathOf, openFile } from '@/_features/files/open-file.ts';
-import { currentPanes, type PaletteItem, type PaletteSource } from '@/_shell/index.ts';
+import { openFile } from '@/_features/editor/index.tsx';
+import { type PaletteItem, type PaletteSource } from '@/_shell/index.ts';
 import { FileIcon } from '@/_ui/index.ts';
 
-/** Finds files by name. `name:12` and `name:12:5` open at that place; with no query, the open files come first. */
+/** Finds files by name. `name:12` and `name:12:5` open at that place. */
 export const quickOpen: PaletteSource = {
   id: 'files',
   title: 'Files',
   when: ({ projectId }) => projectId !== null,
-  async search(typed, { projectId, activePane }, signal): Promise<PaletteItem[]> {
+  async search(typed, { projectId }, signal): Promise<PaletteItem[]> {
     const [, query = '', line, column] = /^(.*?)(?::(\d*)(?::(\d*))?)?$/s.exec(typed.trim()) ?? [];
     const { files } = await call('workspace_find_files', { projectId: projectId ?? '', query }, { signal });
-    const others = query === '' ? currentPanes().filter((pane) => pane.paneId !== activePane?.paneId) : [];
-    const paths = new Set([
-      ...others.flatMap((pane) => filePathOf(pane) ?? []).reverse(),
-      ...files.map(({ path }) => path),
-    ]);
-    return [...paths].map((path) => ({
+    return files.map(({ path }) => ({
       id: path,
       label: baseName(path),
       detail: parentOf(path),

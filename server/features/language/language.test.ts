@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import { beforeAll, describe, expect, test } from '@jest/globals';
@@ -18,12 +17,9 @@ async function problems(projectId, path?) {
 const statusOf = async (projectId, id) =>
   (await berth.call('language_list', { projectId })).servers.find(({ serverId }) => serverId === id).status;
 
-function descendantsOf(parent) {
-  const rows = execFileSync('ps', ['-axo', 'pid=,ppid=,args='], { encoding: 'utf8' })
-    .split('\n')
-    .map((row) => row.trim().split(/\s+/));
-  const under = (pid) => rows.filter((row) => row[1] === pid).flatMap((row) => [row, ...under(row[0])]);
-  return under(String(parent)).map(([pid, , ...args]) => ({ pid: Number(pid), args: args.join(' ') }));
+function descendantsOf(pid) {
+  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean);
+  return children.flatMap((child) => [{ pid: Number(child), args: readFileSync(`/proc/${child}/cmdline`, 'utf8') }, ...descendantsOf(child)]);
 }
 
 describe('TypeScript', () => {

@@ -8,14 +8,14 @@ import type {
 } from 'vscode-languageserver-protocol';
 import type { ToolContext } from '../../core/index.ts';
 import { isDelegate } from '../../protocol/caller.ts';
-import { type Place, SYMBOL_KINDS } from '../../protocol/language.ts';
+import { type Place, SYMBOL_KINDS, spanOf } from '../../protocol/language.ts';
 import { ToolError } from '../../protocol/result.ts';
 import type { Editor } from '../editor/index.ts';
 import type { Files } from '../files/index.ts';
 import type { Projects } from '../project/index.ts';
 import type { Checker } from './checks/checker.ts';
 import { editsByPath } from './edits.ts';
-import { type Locations, type Pointer, placeOf, placesOf, positionOf, spanOf } from './places.ts';
+import { type Locations, type Pointer, placeOf, placesOf, positionOf } from './places.ts';
 import type { Servers } from './servers/servers.ts';
 import type { Session } from './servers/session.ts';
 

@@ -1,16 +1,12 @@
 import { fileURLToPath } from 'node:url';
-import type { Location, LocationLink, Position, Range } from 'vscode-languageserver-protocol';
-import type { Place, Span } from '../../protocol/language.ts';
+import type { Location, LocationLink, Position } from 'vscode-languageserver-protocol';
+import { type Place, spanOf } from '../../protocol/language.ts';
 import { ToolError } from '../../protocol/result.ts';
 import { pathWithin } from '../project/index.ts';
 
 /** The project path of a URI, or undefined for one outside the project. */
 export function pathOfUri(root: string, uri: string): string | undefined {
   return uri.startsWith('file:') ? pathWithin(root, fileURLToPath(uri)) : undefined;
-}
-
-export function spanOf({ start, end }: Range): Span {
-  return { line: start.line + 1, column: start.character + 1, endLine: end.line + 1, endColumn: end.character + 1 };
 }
 
 export function placeOf(root: string, location: Location | LocationLink): Place {

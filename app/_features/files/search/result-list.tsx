@@ -3,7 +3,7 @@ import { baseName, parentOf } from '@protocol/paths.ts';
 import clsx from 'clsx';
 import { ChevronRight, Replace, ReplaceAll, X } from 'lucide-react';
 import { type ReactNode, type Ref, useMemo, useState } from 'react';
-import { openFile } from '@/_features/files/open-file.ts';
+import { openFile } from '@/_features/editor/index.tsx';
 import { Badge, FileIcon, IconButton, ListRow, VirtualList, type VirtualListHandle } from '@/_ui/index.ts';
 
 export interface Occurrence {

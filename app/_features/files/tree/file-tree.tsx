@@ -5,7 +5,7 @@ import { FilePlus, FolderOpen, FolderX } from 'lucide-react';
 import { type MouseEvent, type ReactNode, useEffect, useId, useMemo, useRef } from 'react';
 import { useStore } from 'zustand';
 import { useCollection, useItem } from '@/_client/index.ts';
-import { filePathOf, openFile } from '@/_features/files/open-file.ts';
+import { filePathOf, openFile } from '@/_features/editor/index.tsx';
 import { runCommand, useActivePane, type ViewProps } from '@/_shell/index.ts';
 import {
   Banner,

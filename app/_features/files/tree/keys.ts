@@ -1,7 +1,7 @@
 import type { FileEntry } from '@protocol/files.ts';
 import { baseName, parentOf } from '@protocol/paths.ts';
 import type { KeyboardEvent } from 'react';
-import { openFile } from '@/_features/files/open-file.ts';
+import { openFile } from '@/_features/editor/index.tsx';
 import { isMac, ROW_HEIGHT } from '@/_ui/index.ts';
 import { act } from './lazy-actions.ts';
 import type { TreeModel } from './model.ts';

@@ -1,6 +1,6 @@
-import { Columns2, Copy, Download, FilePlus, FolderPlus, Pencil, Search, Trash2, Upload } from 'lucide-react';
+import { Columns2, Copy, Download, FilePlus, FolderPlus, Pencil, History, Search, SquareTerminal, Trash2, Upload } from 'lucide-react';
 import { call } from '@/_client/index.ts';
-import { openFile } from '@/_features/files/open-file.ts';
+import { openFile, openHistory } from '@/_features/editor/index.tsx';
 import { runCommand, showView } from '@/_shell/index.ts';
 import { copyText, isMac, showMenu } from '@/_ui/index.ts';
 import { startRenaming } from './keys.ts';
@@ -34,6 +34,8 @@ export function showTreeMenu(at: Parameters<typeof showMenu>[0], model: TreeMode
       icon: Search,
       run: () => showView('search', { reveal: { include: `./${folder.replace(/[*?[\]{}(),!\\]/g, '\\$&')}` } }),
     },
+    { label: 'Open in a terminal', icon: SquareTerminal, run: () => runCommand('terminal.new', { folder }) },
+    only?.kind === 'file' && { label: 'Local history', icon: History, run: () => openHistory(only.path) },
     'separator',
     entry && { label: 'Cut', keys: 'Mod+X', run: keep(true) },
     entry && { label: 'Copy', icon: Copy, keys: 'Mod+C', run: keep(false) },

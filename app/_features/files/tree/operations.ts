@@ -1,7 +1,7 @@
 import { baseName, childOf, isUnder, parentOf } from '@protocol/paths.ts';
 import { createElement } from 'react';
 import { call } from '@/_client/index.ts';
-import { openFile } from '@/_features/files/open-file.ts';
+import { openFile } from '@/_features/editor/index.tsx';
 import { FileIcon, formatCount, formatRelativeTime, quickPick, toast } from '@/_ui/index.ts';
 import type { Naming, TreeModel } from './model.ts';
 import { entriesOf, rowsOf } from './rows.ts';

@@ -1,4 +1,4 @@
-import type { CodeAction, Position, Range, ServerCapabilities, WorkspaceEdit } from 'vscode-languageserver-protocol';
+import type { CodeAction, CompletionContext, Position, Range, ServerCapabilities, WorkspaceEdit } from 'vscode-languageserver-protocol';
 import * as z from 'zod';
 import { defineTool } from '../../../core/index.ts';
 import { fingerprintOf, LANGUAGE_METHODS, type LanguageMethod } from '../../../protocol/language.ts';
@@ -80,6 +80,8 @@ export const editingTools = (
           const { connection, documents, diagnostics } = session;
           if (!isSupported(method, connection.capabilities)) return { isUnsupported: true };
           if (method === 'completionItem/resolve') return { result: await connection.request(method, params, signal) };
+          const trigger = (params.context as CompletionContext | undefined)?.triggerCharacter;
+          if (trigger && !connection.capabilities.completionProvider?.triggerCharacters?.includes(trigger)) return {};
           if (fingerprint !== undefined && !(await isCurrent(projectId, path, fingerprint))) return { needsText: true };
           const context =
             method === 'textDocument/codeAction'
@@ -95,7 +97,7 @@ export const editingTools = (
             ({ uri }) => connection.request(method, { ...params, context, textDocument: { uri } }, signal),
             text,
           );
-          const isLocating = /(efinition|implementation|references)$/.test(method);
+          const isLocating = /(efinition|implementation)$/.test(method);
           return { result: isLocating ? placesOf(projects.get(projectId).path, result as Locations) : result };
         };
         try {
