@@ -37,7 +37,8 @@ async function enterName(name) {
 async function drop(path, data) {
   const cdp = await page.createCDPSession();
   const at = await (await shown(path)).clickablePoint();
-  for (const type of ['dragEnter', 'dragOver', 'drop']) await cdp.send('Input.dispatchDragEvent', { type, ...at, data });
+  for (const type of ['dragEnter', 'dragOver', 'drop'])
+    await cdp.send('Input.dispatchDragEvent', { type, ...at, data });
 }
 
 test('the tree follows the disk, in open ignored folders too, and stays open over a reload', async () => {
@@ -77,7 +78,9 @@ test('moves a selection by dragging', async () => {
   await page.locator(row('src/two.txt')).click();
   await page.keyboard.up('Control');
   await page.setDragInterception(true);
-  const points = await Promise.all(['src/two.txt', 'docs/images'].map(async (path) => (await shown(path)).clickablePoint()));
+  const points = await Promise.all(
+    ['src/two.txt', 'docs/images'].map(async (path) => (await shown(path)).clickablePoint()),
+  );
   await page.mouse.dragAndDrop(points[0], points[1]);
   await page.setDragInterception(false);
   await Promise.all([shown('docs/images/one.txt'), shown('docs/images/two.txt'), gone('src/two.txt')]);
@@ -93,7 +96,11 @@ test('uploads a dropped folder, and downloads a file', async () => {
   expect(onDisk('src/drop/empty.txt')).toBe(true);
 
   const cdp = await page.browser().target().createCDPSession();
-  await cdp.send('Browser.setDownloadBehavior', { behavior: 'allow', downloadPath: desktop, browserContextId: page.browserContext().id });
+  await cdp.send('Browser.setDownloadBehavior', {
+    behavior: 'allow',
+    downloadPath: desktop,
+    browserContextId: page.browserContext().id,
+  });
   await page.locator(row('notes.txt')).click({ button: 'right' });
   await click(page, 'menuitem', 'Download');
   await until(() => readFileSync(join(desktop, 'notes.txt'), 'utf8') === 'old news\n');
@@ -119,8 +126,8 @@ test('replace previews, covers unsaved text, leaves out what was dismissed, and 
   await page.type('input[aria-label="Replace"]', 'new');
   await waitForText(page, 'oldnew and old habits');
   await waitForText(page, '4 results in 2 files');
-  await page.hover('[aria-label="Search results"] [title="notes.txt"]');
-  await page.locator('[title="notes.txt"] [aria-label="Leave this file out"]').click();
+  await page.focus('[aria-label="Search results"] [data-tip="notes.txt"] button');
+  await page.locator('[data-tip="notes.txt"] [aria-label="Leave this file out"]').click();
   await click(page, 'button', 'Replace all');
   await click(page, 'button', 'Replace');
   const guide = () => readFileSync(join(root, 'docs/guide.txt'), 'utf8');

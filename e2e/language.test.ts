@@ -13,7 +13,8 @@ beforeAll(async () => {
     'tsconfig.json': '{"compilerOptions":{"strict":true,"lib":["es5"],"module":"preserve"}}',
     'broken.ts': 'export const count: number = "three";\n',
     'main.ts': 'export {};\n',
-    'maths.ts': '/** Twice as much. */\nexport function doubled(amount: number) {\n  return amount * 2;\n}\nexport const limit = 9;\n',
+    'maths.ts':
+      '/** Twice as much. */\nexport function doubled(amount: number) {\n  return amount * 2;\n}\nexport const limit = 9;\n',
   });
   root = project.path;
   page = await openWorkbench(berth, project.spaceId);

@@ -1,7 +1,7 @@
 import { baseName, parentOf } from '@protocol/paths.ts';
 import { call } from '@/_client/index.ts';
 import { openFile } from '@/_features/editor/index.tsx';
-import { type PaletteItem, type PaletteSource } from '@/_shell/index.ts';
+import type { PaletteItem, PaletteSource } from '@/_shell/index.ts';
 import { FileIcon } from '@/_ui/index.ts';
 
 /** Finds files by name. `name:12` and `name:12:5` open at that place. */

@@ -6,7 +6,22 @@ import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } 
 import { call, useCollection } from '@/_client/index.ts';
 import { openFile } from '@/_features/editor/index.tsx';
 import type { PaneProps } from '@/_shell/index.ts';
-import { Badge, Banner, Button, CopyButton, EmptyState, FileIcon, formatCount, Input, ListRow, Loading, Progress, Toolbar, tryTo, VirtualList } from '@/_ui/index.ts';
+import {
+  Badge,
+  Banner,
+  Button,
+  CopyButton,
+  EmptyState,
+  FileIcon,
+  formatCount,
+  Input,
+  ListRow,
+  Loading,
+  Progress,
+  Toolbar,
+  tryTo,
+  VirtualList,
+} from '@/_ui/index.ts';
 import { countsOf } from './status.tsx';
 
 type Row = { key: string; path: string; count: number } | { key: string; problem: Problem };
@@ -23,7 +38,7 @@ function ProblemRow({ problem }: { problem: Problem }): ReactNode {
   return (
     <ListRow
       depth={1}
-      title={message}
+      data-tip={message}
       icon={ICONS[severity]}
       detail={[source, code].filter(Boolean).join(' ')}
       trailing={`${line}:${column}`}
@@ -49,10 +64,16 @@ export default function ProblemsPane({ projectId, reveal }: PaneProps): ReactNod
       .toSorted((a, b) => a.path.localeCompare(b.path))
       .flatMap(({ path, problems }): Row[] => {
         const shown = problems
-          .filter(({ severity, message, code }) => severity !== 'hint' && `${path} ${message} ${code}`.toLowerCase().includes(words))
+          .filter(
+            ({ severity, message, code }) =>
+              severity !== 'hint' && `${path} ${message} ${code}`.toLowerCase().includes(words),
+          )
           .sort((a, b) => rank(a) - rank(b));
         if (shown.length === 0) return [];
-        return [{ key: path, path, count: shown.length }, ...shown.map((problem, index) => ({ key: `/${index}/${path}`, problem }))];
+        return [
+          { key: path, path, count: shown.length },
+          ...shown.map((problem, index) => ({ key: `/${index}/${path}`, problem })),
+        ];
       });
   }, [files, filter]);
 
@@ -61,7 +82,12 @@ export default function ProblemsPane({ projectId, reveal }: PaneProps): ReactNod
     running.current = new AbortController();
     setProgress({});
     const options = { signal: running.current.signal, onProgress: setProgress };
-    setOutcome(await tryTo('check the project', call('workspace_diagnostics', { projectId, waitSeconds: 600, limit: 100_000 }, options)));
+    setOutcome(
+      await tryTo(
+        'check the project',
+        call('workspace_diagnostics', { projectId, waitSeconds: 600, limit: 100_000 }, options),
+      ),
+    );
     running.current = undefined;
     setProgress(undefined);
   };
@@ -77,7 +103,12 @@ export default function ProblemsPane({ projectId, reveal }: PaneProps): ReactNod
         'problem' in row ? (
           <ProblemRow problem={row.problem} />
         ) : (
-          <ListRow icon={<FileIcon path={row.path} />} detail={parentOf(row.path)} trailing={<Badge>{row.count}</Badge>} onClick={() => openFile(row.path, { isPreview: true })}>
+          <ListRow
+            icon={<FileIcon path={row.path} />}
+            detail={parentOf(row.path)}
+            trailing={<Badge>{row.count}</Badge>}
+            onClick={() => openFile(row.path, { isPreview: true })}
+          >
             {baseName(row.path)}
           </ListRow>
         )
@@ -88,22 +119,43 @@ export default function ProblemsPane({ projectId, reveal }: PaneProps): ReactNod
   else if (rows.length === 0 && progress) body = <Loading label="Checking the project…" />;
   else if (rows.length === 0 && filter) body = <EmptyState icon={SearchX} title="No problem matches the filter" />;
   else if (rows.length === 0) {
-    const scope = outcome ? `The last check covered ${formatCount(outcome.checkedFiles, 'file')}.` : 'Open files are checked as you type. Check the project for the rest.';
+    const scope = outcome
+      ? `The last check covered ${formatCount(outcome.checkedFiles, 'file')}.`
+      : 'Open files are checked as you type. Check the project for the rest.';
     body = <EmptyState icon={CircleCheck} title="No problems found" description={scope} />;
   }
 
   return (
     <div className="flex size-full flex-col">
       <Toolbar className="gap-2">
-        <Input data-autofocus icon={ListFilter} aria-label="Filter problems" placeholder="Filter" className="w-56" value={filter} onChange={({ target }) => setFilter(target.value)} />
+        <Input
+          data-autofocus
+          icon={ListFilter}
+          aria-label="Filter problems"
+          placeholder="Filter"
+          className="w-56"
+          value={filter}
+          onChange={({ target }) => setFilter(target.value)}
+        />
         <span role="status" className="min-w-0 flex-1 truncate text-muted text-sm tabular-nums">
-          {progress?.total ? `Checked ${progress.done} of ${formatCount(progress.total, 'file')}` : countsOf(files).summary}
+          {progress?.total
+            ? `Checked ${progress.done} of ${formatCount(progress.total, 'file')}`
+            : countsOf(files).summary}
         </span>
-        <Button size="sm" icon={progress ? undefined : ListChecks} onClick={() => (progress ? running.current?.abort() : checkProject())}>
+        <Button
+          size="sm"
+          icon={progress ? undefined : ListChecks}
+          onClick={() => (progress ? running.current?.abort() : checkProject())}
+        >
           {progress ? 'Stop' : 'Check project'}
         </Button>
       </Toolbar>
-      {progress && <Progress label="Checking the project" value={progress.total ? (progress.done ?? 0) / progress.total : undefined} />}
+      {progress && (
+        <Progress
+          label="Checking the project"
+          value={progress.total ? (progress.done ?? 0) / progress.total : undefined}
+        />
+      )}
       {outcome?.reason && !progress && (
         <Banner tone="warning" onDismiss={() => setOutcome(undefined)}>
           Not everything was checked. {outcome.reason}

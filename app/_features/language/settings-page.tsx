@@ -1,7 +1,7 @@
 import type { ToolOutput } from '@api';
 import type { ReactNode } from 'react';
-import { call, useCollection, useQuery, useSetting } from '@/_client/index.ts';
 import { useEffect } from 'react';
+import { call, useCollection, useQuery, useSetting } from '@/_client/index.ts';
 import { useProjectId } from '@/_shell/index.ts';
 import { Badge, Button, ErrorState, Loading, SettingsRow, SettingsSection, type Tone, tryTo } from '@/_ui/index.ts';
 import { askToAllow } from './approval.ts';
@@ -34,20 +34,32 @@ function ServerList({ projectId }: { projectId: string }): ReactNode {
     const { serverId, name, endings, status, needsApproval, isAllowed } = server;
     const [label, tone] = STATUSES[status] ?? [];
     const action = (verb: string, work: () => Promise<unknown>): ReactNode => (
-      <Button size="sm" aria-label={`${verb} ${name}`} onClick={() => tryTo(`${verb.toLowerCase()} ${name}`, work).then(reload)}>
+      <Button
+        size="sm"
+        aria-label={`${verb} ${name}`}
+        onClick={() => tryTo(`${verb.toLowerCase()} ${name}`, work).then(reload)}
+      >
         {verb}
       </Button>
     );
     return (
       <SettingsRow
         key={serverId}
-        title={<>{name}<Badge tone={tone}>{label}</Badge></>}
+        title={
+          <>
+            {name}
+            <Badge tone={tone}>{label}</Badge>
+          </>
+        }
         description={`${endings.join(' ')} · ${originOf(server)}`}
         error={status === 'failed' ? states?.find((state) => state.serverId === serverId)?.message : undefined}
       >
         {status === 'unapproved' && action('Allow', () => askToAllow(projectId, serverId))}
-        {needsApproval && isAllowed && action('Disallow', () => call('language_allow', { projectId, serverId, allow: false }))}
-        {(status === 'running' || status === 'failed') && action('Restart', () => call('language_restart', { projectId, serverId }))}
+        {needsApproval &&
+          isAllowed &&
+          action('Disallow', () => call('language_allow', { projectId, serverId, allow: false }))}
+        {(status === 'running' || status === 'failed') &&
+          action('Restart', () => call('language_restart', { projectId, serverId }))}
       </SettingsRow>
     );
   });
@@ -57,7 +69,11 @@ export default function LanguageSettings(): ReactNode {
   const projectId = useProjectId();
   return (
     <SettingsSection title="Language servers" description="As they stand in this project.">
-      {projectId ? <ServerList projectId={projectId} /> : <SettingsRow title="Open a project to see its language servers." />}
+      {projectId ? (
+        <ServerList projectId={projectId} />
+      ) : (
+        <SettingsRow title="Open a project to see its language servers." />
+      )}
     </SettingsSection>
   );
 }

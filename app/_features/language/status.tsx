@@ -25,13 +25,23 @@ function ServerStatus({ projectId, serverId, name, status, message }: LanguageSe
   }
   if (status === 'unapproved') {
     return (
-      <StatusItem icon={ShieldAlert} tone="warning" tooltip={message} onClick={() => tryTo(`allow ${name}`, askToAllow(projectId, serverId))}>
+      <StatusItem
+        icon={ShieldAlert}
+        tone="warning"
+        tooltip={message}
+        onClick={() => tryTo(`allow ${name}`, askToAllow(projectId, serverId))}
+      >
         Allow {name}…
       </StatusItem>
     );
   }
   return (
-    <StatusItem icon={CircleAlert} tone={status === 'failed' ? 'danger' : 'neutral'} tooltip={message} onClick={() => runCommand('settings.open', { page: 'language' })}>
+    <StatusItem
+      icon={CircleAlert}
+      tone={status === 'failed' ? 'danger' : 'neutral'}
+      tooltip={message}
+      onClick={() => runCommand('settings.open', { page: 'language' })}
+    >
       {status === 'failed' ? `${name} failed` : `No ${name}`}
     </StatusItem>
   );
@@ -42,7 +52,11 @@ export function LanguageStatus({ projectId }: { projectId: string }): ReactNode 
   const servers = useCollection('languageServers', projectId);
   return (
     <>
-      <StatusItem aria-label={`Problems: ${summary}`} tooltip="Show problems" onClick={() => runCommand('language.problems')}>
+      <StatusItem
+        aria-label={`Problems: ${summary}`}
+        tooltip="Show problems"
+        onClick={() => runCommand('language.problems')}
+      >
         <CircleX className={errors > 0 ? 'size-3.5 text-danger' : 'size-3.5'} />
         {errors}
         <TriangleAlert className={warnings > 0 ? 'ml-1 size-3.5 text-warning' : 'ml-1 size-3.5'} />

@@ -13,7 +13,12 @@ function iconOf(kind: string): ReactNode {
 }
 
 /** The symbols of one file, or without `path` of the project, for the palette. */
-export async function findSymbols(projectId: string, path: string | undefined, query: string, signal: AbortSignal): Promise<PaletteItem[]> {
+export async function findSymbols(
+  projectId: string,
+  path: string | undefined,
+  query: string,
+  signal: AbortSignal,
+): Promise<PaletteItem[]> {
   if (path === undefined && query === '') return [];
   const { symbols } = await call('workspace_symbols', { projectId, path, query: query || undefined }, { signal });
   return symbols.slice(0, MAX_ITEMS).map(({ name, kind, container, line, column, path: file }) => ({

@@ -12,6 +12,11 @@ import { codeTools } from './tools/code.ts';
 import { editingTools } from './tools/editing.ts';
 import { serverTools } from './tools/servers.ts';
 
+export interface Language {
+  /** What the servers last said about each file, scoped by project. Reading it starts none of them. */
+  problems: Checker['known'];
+}
+
 export async function createLanguage(
   core: Core,
   services: { projects: Projects; watcher: Watcher; editor: Editor; files: Files },
@@ -25,7 +30,7 @@ export async function createLanguage(
     servers.stopAll();
   });
   return {
-    service: {},
+    service: { problems: checker.known } satisfies Language,
     tools: {
       ...codeTools(checker, new Navigation(servers, checker, services), services),
       ...editingTools(servers, checker, services),

@@ -19,7 +19,10 @@ const statusOf = async (projectId, id) =>
 
 function descendantsOf(pid) {
   const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean);
-  return children.flatMap((child) => [{ pid: Number(child), args: readFileSync(`/proc/${child}/cmdline`, 'utf8') }, ...descendantsOf(child)]);
+  return children.flatMap((child) => [
+    { pid: Number(child), args: readFileSync(`/proc/${child}/cmdline`, 'utf8') },
+    ...descendantsOf(child),
+  ]);
 }
 
 describe('TypeScript', () => {

@@ -95,7 +95,7 @@ export function ResultList({ occurrences, ref, onReplace, onDismiss }: ResultLis
       );
       return (
         <ListRow
-          title={path}
+          data-tip={path}
           icon={icon}
           detail={parentOf(path)}
           trailing={<Badge>{own.length}</Badge>}
@@ -110,7 +110,7 @@ export function ResultList({ occurrences, ref, onReplace, onDismiss }: ResultLis
     return (
       <ListRow
         depth={1}
-        title={match.text.trim()}
+        
         isSelected={key === current}
         trailing={match.line}
         actions={actions}

@@ -113,7 +113,7 @@ export function FileTree({ projectId, focusRequest }: ViewProps): ReactNode {
           role="treeitem"
           aria-disabled
           aria-level={row.depth + 1}
-          title={row.text}
+          data-tip={row.text}
           className="flex h-6 items-center gap-6 px-2 text-faint text-sm"
         >
           <Indent depth={row.depth} />

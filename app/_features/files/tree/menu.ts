@@ -1,4 +1,16 @@
-import { Columns2, Copy, Download, FilePlus, FolderPlus, Pencil, History, Search, SquareTerminal, Trash2, Upload } from 'lucide-react';
+import {
+  Columns2,
+  Copy,
+  Download,
+  FilePlus,
+  FolderPlus,
+  History,
+  Pencil,
+  Search,
+  SquareTerminal,
+  Trash2,
+  Upload,
+} from 'lucide-react';
 import { call } from '@/_client/index.ts';
 import { openFile, openHistory } from '@/_features/editor/index.tsx';
 import { runCommand, showView } from '@/_shell/index.ts';

@@ -8,6 +8,8 @@ import { FileIcon } from '@/_ui/index.ts';
 import type { EntryRow } from './rows.ts';
 
 const INDENT = 12;
+/** A name of more characters is likely cut short, and gets a tooltip. */
+const LONG_NAME = 22;
 const MARK_TEXT: Record<Mark['tone'], string> = {
   added: 'text-success',
   modified: 'text-warning',
@@ -54,7 +56,7 @@ export const TreeRow = memo(function TreeRow(props: TreeRowProps): ReactNode {
       aria-setsize={siblings}
       aria-expanded={kind === 'folder' ? isOpen : undefined}
       aria-selected={isSelected}
-      title={facts ? `${path} · ${facts}` : path}
+      data-tip={facts || baseName(path).length + depth * 2 > LONG_NAME ? [path, facts].filter(Boolean).join(' · ') : undefined}
       className={clsx(
         'mx-1 flex h-6 select-none items-center gap-1 pr-2 pl-1 ring-accent-text ring-inset',
         isDropTarget ? 'bg-selected' : 'rounded-md',
@@ -70,8 +72,8 @@ export const TreeRow = memo(function TreeRow(props: TreeRowProps): ReactNode {
       <span className="ml-0.5 min-w-0 flex-1 overflow-hidden text-ellipsis whitespace-pre">{baseName(path)}</span>
       {link && <CornerDownRight className={clsx('size-3', link === 'inside' ? 'text-faint' : 'text-warning')} />}
       {mark && (
-        <span aria-hidden className="grid w-3 shrink-0 place-items-center font-medium text-xs">
-          {mark.letter || <span className="size-1.5 rounded-full bg-current opacity-70" />}
+        <span data-letter={mark.letter || undefined} className="grid w-3 shrink-0 place-items-center font-medium text-xs data-letter:before:content-[attr(data-letter)]">
+          {!mark.letter && <span className="size-1.5 rounded-full bg-current opacity-70" />}
         </span>
       )}
     </div>

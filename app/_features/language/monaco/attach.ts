@@ -4,8 +4,8 @@ import type { EditorContext, Monaco, TextModel } from '@/_features/editor/index.
 import { tryTo } from '@/_ui/index.ts';
 import { provideForChanging, registerActionRunner } from './changing.ts';
 import { openJumpsInTabs, provideForNavigating, showReferences } from './navigating.tsx';
-import { provideForTyping } from './typing.ts';
 import { fromSpan } from './requests.ts';
+import { provideForTyping } from './typing.ts';
 
 const MARKER_OWNER = 'berth';
 /** Monaco's own workers serve these in the editor. Their server is there for the Problems pane and for agents. */
@@ -18,7 +18,10 @@ function serverByEnding(projectId: string): Promise<Map<string, string>> {
   const setting = readCollection('settings')?.get('language.servers');
   if (known && known.setting === setting) return known.serverByEnding;
   const listing = call('language_list', { projectId }).then(
-    ({ servers }) => new Map(servers.toReversed().flatMap(({ serverId, endings }) => endings.map((ending) => [ending, serverId] as const))),
+    ({ servers }) =>
+      new Map(
+        servers.toReversed().flatMap(({ serverId, endings }) => endings.map((ending) => [ending, serverId] as const)),
+      ),
   );
   listing.catch(() => {
     known = undefined;
@@ -41,7 +44,12 @@ function provide(monaco: Monaco, ending: string): void {
 
 function followProblems({ monaco, projectId, path }: EditorContext, model: TextModel): () => void {
   const { MarkerSeverity } = monaco;
-  const severities: Record<Severity, number> = { error: MarkerSeverity.Error, warning: MarkerSeverity.Warning, info: MarkerSeverity.Info, hint: MarkerSeverity.Hint };
+  const severities: Record<Severity, number> = {
+    error: MarkerSeverity.Error,
+    warning: MarkerSeverity.Warning,
+    info: MarkerSeverity.Info,
+    hint: MarkerSeverity.Hint,
+  };
   let drawn: unknown = null;
   const draw = (): void => {
     const problems = readCollection('problems', projectId)?.get(`${projectId}/${path}`)?.problems;
@@ -68,7 +76,10 @@ export async function attach(context: EditorContext, signal: AbortSignal): Promi
   const serverId = (await serverByEnding(projectId)).get(ending.toLowerCase());
   const model = editor.getModel();
   if (!serverId || !model || signal.aborted) return;
-  signal.addEventListener('abort', watchChannel('editedFiles', `${projectId}/${path}`, () => {}));
+  signal.addEventListener(
+    'abort',
+    watchChannel('editedFiles', `${projectId}/${path}`, () => {}),
+  );
   if (serverId === SERVED_BY_MONACO) return;
   provide(monaco, ending);
   signal.addEventListener('abort', followProblems(context, model));

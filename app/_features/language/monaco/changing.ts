@@ -19,7 +19,11 @@ async function carryOut(model: TextModel, change: Change): Promise<languages.Tex
   if (!file) return [];
   const version = model.getVersionId();
   await whenSent(file.projectId, file.path);
-  const { isBehind, edits = [], saved } = await call('language_edit', { ...file, ...change, fingerprint: fingerprintOf(model.getValue()) });
+  const {
+    isBehind,
+    edits = [],
+    saved,
+  } = await call('language_edit', { ...file, ...change, fingerprint: fingerprintOf(model.getValue()) });
   if (saved) {
     const undo = (): Promise<unknown> => call('history_undo', { groupId: saved.groupId });
     toast(`Changed and saved ${formatCount(saved.files, 'file')}`, { action: { label: 'Undo', run: undo } });
@@ -69,9 +73,17 @@ export function provideForChanging(monaco: Monaco, selector: languages.LanguageS
         if (isUnasked && markers.length === 0) return undefined;
         const version = model.getVersionId();
         const context = { only: isUnasked ? ['quickfix'] : only && [only], triggerKind: trigger };
-        const found = await ask<(Lsp.CodeAction | Lsp.Command)[]>(model, 'textDocument/codeAction', { range: toLspRange(range), context }, token);
+        const found = await ask<(Lsp.CodeAction | Lsp.Command)[]>(
+          model,
+          'textDocument/codeAction',
+          { range: toLspRange(range), context },
+          token,
+        );
         const actions = (found ?? [])
-          .map((each) => (typeof each.command === 'string' ? { title: each.title, command: each } : each) as Lsp.CodeAction)
+          .map(
+            (each) =>
+              (typeof each.command === 'string' ? { title: each.title, command: each } : each) as Lsp.CodeAction,
+          )
           // Berth lets a server edit files, but neither create them nor install packages.
           .filter(({ kind, title }) => !kind?.startsWith('refactor.move') && !/^Install '@types\//.test(title))
           .map((action) => ({

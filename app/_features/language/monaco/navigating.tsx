@@ -2,7 +2,16 @@ import type { Place } from '@protocol/language.ts';
 import type { CancellationToken, IPosition, languages } from 'monaco-editor';
 import type * as Lsp from 'vscode-languageserver-protocol';
 import { call } from '@/_client/index.ts';
-import { type EditorContext, fileOf, holdModel, type Monaco, openFile, type TextModel, uriOf, whenSent } from '@/_features/editor/index.tsx';
+import {
+  type EditorContext,
+  fileOf,
+  holdModel,
+  type Monaco,
+  openFile,
+  type TextModel,
+  uriOf,
+  whenSent,
+} from '@/_features/editor/index.tsx';
 import { FileIcon, quickPick, toast } from '@/_ui/index.ts';
 import { ask, fromLspRange, fromSpan, toLspPosition } from './requests.ts';
 
@@ -14,7 +23,8 @@ const HOLD_MS = 5 * 60 * 1000;
 async function locationOf(monaco: Monaco, projectId: string, place: Place): Promise<languages.Location[]> {
   if (place.isOutside) {
     const uri = monaco.Uri.from({ scheme: OUTSIDE, path: place.path.replace(/^\/*/, '/') });
-    if (!monaco.editor.getModel(uri)) monaco.editor.createModel(`${place.path} is outside the project.`, 'plaintext', uri);
+    if (!monaco.editor.getModel(uri))
+      monaco.editor.createModel(`${place.path} is outside the project.`, 'plaintext', uri);
     return [{ uri, range: new monaco.Range(1, 1, 1, 1) }];
   }
   const held = await holdModel(projectId, place.path).catch(() => undefined);
@@ -28,7 +38,12 @@ function outlineOf(symbol: Lsp.DocumentSymbol | Lsp.SymbolInformation): language
     const range = fromLspRange(symbol.location.range);
     return { ...common, range, selectionRange: range };
   }
-  return { ...common, range: fromLspRange(symbol.range), selectionRange: fromLspRange(symbol.selectionRange), children: symbol.children?.map(outlineOf) };
+  return {
+    ...common,
+    range: fromLspRange(symbol.range),
+    selectionRange: fromLspRange(symbol.selectionRange),
+    children: symbol.children?.map(outlineOf),
+  };
 }
 
 /** Definitions, implementations and the outline. */
@@ -69,13 +84,30 @@ export async function showReferences({ editor, projectId, path }: EditorContext)
   if (!position) return;
   const word = editor.getModel()?.getWordAtPosition(position)?.word ?? 'this';
   await whenSent(projectId, path);
-  const { locations, truncated } = await call('workspace_references', { projectId, path, line: position.lineNumber, column: position.column });
+  const { locations, truncated } = await call('workspace_references', {
+    projectId,
+    path,
+    line: position.lineNumber,
+    column: position.column,
+  });
   const place = await quickPick({
     placeholder: `${truncated ? `The first ${locations.length} references` : 'References'} to ${word}`,
     emptyText: 'No references.',
     items: locations
       .filter(({ isOutside }) => !isOutside)
-      .map((value) => ({ value, label: value.text, group: value.path, hint: `Line ${value.line}`, icon: <FileIcon path={value.path} /> })),
+      .map((value) => ({
+        value,
+        label: value.text,
+        group: value.path,
+        hint: `Line ${value.line}`,
+        icon: <FileIcon path={value.path} />,
+      })),
   });
-  if (place) await openFile(place.path, { line: place.line, column: place.column, length: place.endColumn - place.column, isPreview: true });
+  if (place)
+    await openFile(place.path, {
+      line: place.line,
+      column: place.column,
+      length: place.endColumn - place.column,
+      isPreview: true,
+    });
 }

@@ -5,12 +5,17 @@ import { call } from '@/_client/index.ts';
 import { fileOf, type TextModel } from '@/_features/editor/index.tsx';
 
 /** Asks the file's language server about the text on screen. Undefined when it has no answer, for whatever reason. */
-export async function ask<Result>(model: TextModel, method: LanguageMethod, params: object, token: CancellationToken): Promise<Result | undefined> {
+export async function ask<Result>(
+  model: TextModel,
+  method: LanguageMethod,
+  params: object,
+  token?: CancellationToken,
+): Promise<Result | undefined> {
   const file = fileOf(model.uri);
   if (!file) return undefined;
   const controller = new AbortController();
   const { signal } = controller;
-  const listener = token.onCancellationRequested(() => controller.abort());
+  const listener = token?.onCancellationRequested(() => controller.abort());
   const text = model.getValue();
   const request = { ...file, method, params: { ...params } };
   try {
@@ -22,7 +27,7 @@ export async function ask<Result>(model: TextModel, method: LanguageMethod, para
     // These are asked at every pause of the keyboard and the pointer. A server in trouble shows in the status bar.
     return undefined;
   } finally {
-    listener.dispose();
+    listener?.dispose();
   }
 }
 
@@ -49,7 +54,9 @@ export function fromLspEdit({ range, newText }: Lsp.TextEdit): languages.TextEdi
   return { range: fromLspRange(range), text: newText };
 }
 
-export function fromDocumentation(text: string | Lsp.MarkupContent | undefined): string | { value: string } | undefined {
+export function fromDocumentation(
+  text: string | Lsp.MarkupContent | undefined,
+): string | { value: string } | undefined {
   if (typeof text !== 'object') return text;
   return text.kind === 'markdown' ? { value: text.value } : text.value;
 }

@@ -16,7 +16,11 @@ interface Suggestion extends languages.CompletionItem {
 function suggestionOf(monaco: Monaco, model: TextModel, item: Lsp.CompletionItem, word: IRange): Suggestion {
   const { label, labelDetails, kind = 1, textEdit, insertText, insertTextFormat } = item;
   const { CompletionItemKind, CompletionItemInsertTextRule } = monaco.languages;
-  const range = !textEdit ? word : 'range' in textEdit ? fromLspRange(textEdit.range) : { insert: fromLspRange(textEdit.insert), replace: fromLspRange(textEdit.replace) };
+  const range = !textEdit
+    ? word
+    : 'range' in textEdit
+      ? fromLspRange(textEdit.range)
+      : { insert: fromLspRange(textEdit.insert), replace: fromLspRange(textEdit.replace) };
   return {
     label: { label, ...labelDetails },
     kind: CompletionItemKind[KINDS[kind - 1] ?? 'Text'] as languages.CompletionItemKind,
@@ -48,17 +52,29 @@ export function provideForTyping(monaco: Monaco, selector: languages.LanguageSel
       const params = { position: toLspPosition(position), context: { triggerKind: triggerKind + 1, triggerCharacter } };
       const { startColumn, endColumn } = model.getWordUntilPosition(position);
       const word = new monaco.Range(position.lineNumber, startColumn, position.lineNumber, endColumn);
-      const answer = await ask<Lsp.CompletionList | Lsp.CompletionItem[]>(model, 'textDocument/completion', params, token);
-      const { items, isIncomplete } = Array.isArray(answer) || !answer ? { items: answer ?? [], isIncomplete: false } : answer;
+      const answer = await ask<Lsp.CompletionList | Lsp.CompletionItem[]>(
+        model,
+        'textDocument/completion',
+        params,
+        token,
+      );
+      const { items, isIncomplete } =
+        Array.isArray(answer) || !answer ? { items: answer ?? [], isIncomplete: false } : answer;
       return { suggestions: items.map((item) => suggestionOf(monaco, model, item, word)), incomplete: isIncomplete };
     },
-    // The import that a completion needs comes only now.
-    async resolveCompletionItem(suggestion, token) {
+    // The import that a completion needs comes only now. It is not cancelled: accepting the completion closes the
+    // list, which cancels the token, while Monaco still waits for this very answer.
+    async resolveCompletionItem(suggestion) {
       const { item, model } = (suggestion as Suggestion).origin;
-      const resolved = await ask<Lsp.CompletionItem>(model, 'completionItem/resolve', item, token);
+      const resolved = await ask<Lsp.CompletionItem>(model, 'completionItem/resolve', item);
       if (!resolved) return suggestion;
       const additionalTextEdits = resolved.additionalTextEdits?.map(fromLspEdit);
-      return { ...suggestion, detail: resolved.detail, documentation: fromDocumentation(resolved.documentation), additionalTextEdits };
+      return {
+        ...suggestion,
+        detail: resolved.detail,
+        documentation: fromDocumentation(resolved.documentation),
+        additionalTextEdits,
+      };
     },
   });
 
@@ -66,22 +82,35 @@ export function provideForTyping(monaco: Monaco, selector: languages.LanguageSel
     signatureHelpTriggerCharacters: ['(', ','],
     signatureHelpRetriggerCharacters: [')'],
     async provideSignatureHelp(model, position, token) {
-      const help = await ask<Lsp.SignatureHelp>(model, 'textDocument/signatureHelp', { position: toLspPosition(position) }, token);
+      const help = await ask<Lsp.SignatureHelp>(
+        model,
+        'textDocument/signatureHelp',
+        { position: toLspPosition(position) },
+        token,
+      );
       if (!help) return undefined;
       const signatures = help.signatures.map(({ label, documentation, parameters = [], activeParameter }) => ({
         label,
         documentation: fromDocumentation(documentation),
         activeParameter: activeParameter ?? undefined,
-        parameters: parameters.map((each) => ({ label: each.label, documentation: fromDocumentation(each.documentation) })),
+        parameters: parameters.map((each) => ({
+          label: each.label,
+          documentation: fromDocumentation(each.documentation),
+        })),
       }));
-      return { value: { signatures, activeSignature: help.activeSignature ?? 0, activeParameter: help.activeParameter ?? 0 }, dispose: () => {} };
+      return {
+        value: { signatures, activeSignature: help.activeSignature ?? 0, activeParameter: help.activeParameter ?? 0 },
+        dispose: () => {},
+      };
     },
   });
 
   monaco.languages.registerHoverProvider(selector, {
     async provideHover(model, position, token) {
       const hover = await ask<Lsp.Hover>(model, 'textDocument/hover', { position: toLspPosition(position) }, token);
-      return hover && { contents: [hover.contents].flat().map(hoverPart), range: hover.range && fromLspRange(hover.range) };
+      return (
+        hover && { contents: [hover.contents].flat().map(hoverPart), range: hover.range && fromLspRange(hover.range) }
+      );
     },
   });
 }

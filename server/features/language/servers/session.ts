@@ -40,7 +40,7 @@ export class Session {
     core: Core,
     readonly definition: ServerDefinition,
     launch: Launch,
-    source: TextSource,
+    private readonly source: TextSource,
   ) {
     this.connection = new Connection(core, definition, launch, source.root);
     this.documents = new Documents(this.connection, source);
@@ -143,6 +143,6 @@ export class Session {
     else this.pushed.delete(path);
     const waiters = this.awaited.get(path);
     for (const waiter of waiters ?? []) waiter(params);
-    if (isNews && !waiters && this.documents.get(path)) this.outdated.emit();
+    if (isNews && !waiters && this.source.isInEditor(path)) this.outdated.emit();
   }
 }

@@ -1,10 +1,18 @@
-import type { CodeAction, CompletionContext, Position, Range, ServerCapabilities, WorkspaceEdit } from 'vscode-languageserver-protocol';
+import type {
+  CodeAction,
+  CompletionContext,
+  Position,
+  Range,
+  ServerCapabilities,
+  WorkspaceEdit,
+} from 'vscode-languageserver-protocol';
 import * as z from 'zod';
 import { defineTool } from '../../../core/index.ts';
 import { fingerprintOf, LANGUAGE_METHODS, type LanguageMethod } from '../../../protocol/language.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { ProjectId, ProjectPath } from '../../../protocol/schemas.ts';
 import type { Editor } from '../../editor/index.ts';
+import { writeOverDrafts } from '../../files/index.ts';
 import type { Projects } from '../../project/index.ts';
 import type { Checker } from '../checks/checker.ts';
 import { editsByPath, writesOf } from '../edits.ts';
@@ -149,7 +157,7 @@ export const editingTools = (
           throw new ToolError('CONFLICT', `${path} changed meanwhile. Try again.`);
         if ([...files.keys()].every((each) => each === path)) return { edits: files.get(path) ?? [] };
         const label = rename ? `Rename to ${rename.newName}` : String(action?.title);
-        const { groupId } = await editor.write(projectId, await writesOf(editor, projectId, files), {
+        const { groupId } = await writeOverDrafts(editor, projectId, await writesOf(editor, projectId, files), {
           caller,
           label,
           signal,
