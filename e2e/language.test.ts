@@ -28,10 +28,14 @@ test('completes with an import, helps with the signature, and fixes what is miss
   await page.locator('[data-path="main.ts"]').click({ count: 2 });
   await waitForText(page, 'export {}', EDITOR);
   await press(page, 'Control+End');
-  await page.keyboard.type('doub');
+  await page.keyboard.type('dou');
+  await problems('1 error');
+  await page.keyboard.type('b');
+  await press(page, 'Control+Space');
   await waitForText(page, 'doubled', '.suggest-widget .monaco-list-row.focused');
   await press(page, 'Enter');
   await waitForText(page, 'import { doubled } from "./maths"', EDITOR);
+  await problems('0 errors');
   await page.keyboard.type('(');
   await waitForText(page, 'amount: number', '.parameter-hints-widget');
   await page.keyboard.sendCharacter('limit');

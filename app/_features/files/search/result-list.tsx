@@ -110,7 +110,6 @@ export function ResultList({ occurrences, ref, onReplace, onDismiss }: ResultLis
     return (
       <ListRow
         depth={1}
-        
         isSelected={key === current}
         trailing={match.line}
         actions={actions}

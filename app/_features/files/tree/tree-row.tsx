@@ -56,7 +56,9 @@ export const TreeRow = memo(function TreeRow(props: TreeRowProps): ReactNode {
       aria-setsize={siblings}
       aria-expanded={kind === 'folder' ? isOpen : undefined}
       aria-selected={isSelected}
-      data-tip={facts || baseName(path).length + depth * 2 > LONG_NAME ? [path, facts].filter(Boolean).join(' · ') : undefined}
+      data-tip={
+        facts || baseName(path).length + depth * 2 > LONG_NAME ? [path, facts].filter(Boolean).join(' · ') : undefined
+      }
       className={clsx(
         'mx-1 flex h-6 select-none items-center gap-1 pr-2 pl-1 ring-accent-text ring-inset',
         isDropTarget ? 'bg-selected' : 'rounded-md',
@@ -72,7 +74,10 @@ export const TreeRow = memo(function TreeRow(props: TreeRowProps): ReactNode {
       <span className="ml-0.5 min-w-0 flex-1 overflow-hidden text-ellipsis whitespace-pre">{baseName(path)}</span>
       {link && <CornerDownRight className={clsx('size-3', link === 'inside' ? 'text-faint' : 'text-warning')} />}
       {mark && (
-        <span data-letter={mark.letter || undefined} className="grid w-3 shrink-0 place-items-center font-medium text-xs data-letter:before:content-[attr(data-letter)]">
+        <span
+          data-letter={mark.letter || undefined}
+          className="grid w-3 shrink-0 place-items-center font-medium text-xs data-letter:before:content-[attr(data-letter)]"
+        >
           {!mark.letter && <span className="size-1.5 rounded-full bg-current opacity-70" />}
         </span>
       )}

@@ -180,7 +180,11 @@ export const codeTools = (
         const files = await navigation.rename(target, signal);
         const writes = await writesOf(editor, projectId, files);
         await authorize(await renaming(projectId, files, newName));
-        const { groupId } = await writeOverDrafts(editor, projectId, writes, { caller, label: `Rename to ${newName}`, signal });
+        const { groupId } = await writeOverDrafts(editor, projectId, writes, {
+          caller,
+          label: `Rename to ${newName}`,
+          signal,
+        });
         return { paths: [...files.keys()], groupId };
       },
       render: ({ paths, groupId }) => `Renamed (groupId ${groupId}) in:\n${paths.join('\n')}`,
