@@ -128,7 +128,7 @@ export class Processes {
     }
     const processId = previous?.processId ?? newId('process');
     const log = new OutputLog();
-    if (note) log.append(`\x1b[2m${note}\x1b[0m\n`);
+    if (note) log.append(`\x1b[90m${note}\x1b[0m\n`);
     const { children } = this.core;
     const options = { command, cwd, env: { ...children.environment(caller), ...env }, isServer: kind === 'run' };
     const job = new Job(children, options, log);

@@ -30,7 +30,7 @@ export class Session {
     history: string,
   ) {
     this.screen = new Screen(size, scrollback);
-    if (history) this.screen.write(`${history}\x1b[0m\r\n\x1b[2m── Restored ──\x1b[0m\r\n`);
+    if (history) this.screen.write(`${history}\x1b[0m\r\n\x1b[90m── Restored ──\x1b[0m\r\n`);
     this.screen.input.on((data) => this.pty?.write(data));
     this.screen.resized.on(({ columns, rows }) => this.pty?.resize(columns, rows));
     this.screen.output.on(() => {

@@ -88,7 +88,7 @@ export function Surface(props: SurfaceProps): ReactNode {
         <div
           ref={host}
           data-raw-keys={isReadOnly ? undefined : ''}
-          className="h-full overflow-hidden [&_.xterm-viewport]:bg-transparent!"
+          className="h-full overflow-hidden [&_.xterm-dim:not([class*=xterm-fg])]:text-faint! [&_.xterm-viewport]:bg-transparent!"
         />
       </ContextMenu>
       {emulator && findCount > 0 && <FindBar search={emulator.search} focusRequest={findCount} onClose={closeFind} />}

@@ -1,6 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import picomatch from 'picomatch';
+import { parse } from 'yaml';
 import { Globs, type ProjectFiles } from './project-files.ts';
 
 const MAX_PACKAGES = 1000;
@@ -9,7 +10,6 @@ const MAX_FOLDERS_SEARCHED = 5000;
 async function pnpmGlobs(files: ProjectFiles): Promise<string[]> {
   const text = await files.read('pnpm-workspace.yaml');
   if (!text) return [];
-  const { parse } = await import('yaml');
   try {
     return Globs.catch([]).parse(parse(text)?.packages);
   } catch {
