@@ -190,6 +190,29 @@ test('closing a tab with unsaved text asks, and ends a wait for it', async () =>
   expect(onDisk('message.txt')).toBe('Fix it\n');
 });
 
+test('a click in the tree reuses the preview tab, until that is typed in', async () => {
+  writeFiles(project.path, { 'a1.txt': 'first', 'a2.txt': 'second', 'a3.txt': 'third' });
+  const tabs = () =>
+    page.$$eval('[role="tab"]', (all) =>
+      all
+        .map((tab) => tab.ariaLabel ?? '')
+        .filter((name) => /^a\d/.test(name))
+        .join(),
+    );
+  const pick = (name: string) => page.locator(`[role="tree"] ::-p-text(${name})`).click();
+  await pick('a1');
+  await shows('first');
+  await pick('a2');
+  await shows('second');
+  await until(async () => (await tabs()) === 'a2.txt');
+  await page.click('[data-pane="editor"] .view-lines');
+  await page.keyboard.type('!');
+  await pick('a3');
+  await shows('third');
+  await until(async () => (await tabs()) === 'a2.txt,a3.txt');
+  expect(await draftOf('a2.txt')).toBe('second!');
+});
+
 test('two splits and two windows share one text, typed into at once', async () => {
   const other = await openWorkbench(berth, project.spaceId);
   await open('shared.txt', 'a\nb\n');

@@ -1,8 +1,9 @@
+import { mediaTypeOf } from '@protocol/editor.ts';
 import { freeTabKey, pathOfTab } from '@protocol/editor-tabs.ts';
 import { baseName } from '@protocol/paths.ts';
 import type { Pane, Placement } from '@protocol/spaces.ts';
-import { currentContext, currentPanes, openPane } from '@/_shell/index.ts';
-import { loadMonaco } from './monaco/api.ts';
+import { activatePane, currentContext, currentPanes, openPane, updatePane } from '@/_shell/index.ts';
+import { useEditors } from './state.ts';
 
 export interface Position {
   line?: number | undefined;
@@ -22,19 +23,47 @@ export function filePathOf(pane: Pane | undefined): string | undefined {
   return pane?.kind === 'editor' ? pathOfTab(pane.key) : undefined;
 }
 
+/** Long enough for the new tab to take over the file. */
+const HAND_OVER_MS = 1000;
+
+/** Fetches the text while the server is still opening the tab, which is the one to report a failure. */
+async function fetchAhead(path: string): Promise<void> {
+  const { projectId } = currentContext();
+  if (!projectId || mediaTypeOf(path)) return;
+  const held = await import('./sync/files.ts')
+    .then(({ holdModel }) => holdModel({ projectId, path }))
+    .catch(() => undefined);
+  if (held) setTimeout(held.release, HAND_OVER_MS);
+}
+
+/** Walking through files reuses one tab, which waits neither for the server nor for a new layout. */
+async function retarget(pane: Pane, key: string): Promise<Pane> {
+  const ahead = { paneId: pane.paneId, key };
+  const changes = { key, title: baseName(key), params: {} };
+  useEditors.setState({ ahead });
+  await updatePane(pane.paneId, changes);
+  setTimeout(() => useEditors.getState().ahead === ahead && useEditors.setState({ ahead: undefined }), HAND_OVER_MS);
+  return { ...pane, ...changes };
+}
+
 /** Opens a file of this window's project. One that is already open gets a second tab only when asked for `beside`. */
 export function openFile(
   path: string,
   { isPreview = false, focus, placement, ...position }: OpenOptions = {},
 ): Promise<Pane | undefined> {
-  const { activePane } = currentContext();
-  const keys = currentPanes()
-    .filter((pane) => filePathOf(pane) === path)
-    .map(({ key }) => key);
-  const open = activePane && filePathOf(activePane) === path ? activePane.key : keys[0];
+  const { activePane, projectId } = currentContext();
+  const { ahead, unsaved } = useEditors.getState();
+  const panes = currentPanes().map((pane) => (pane.paneId === ahead?.paneId ? { ...pane, key: ahead.key } : pane));
+  const keys = panes.filter((pane) => filePathOf(pane) === path).map(({ key }) => key);
+  const open = keys.find((each) => each === activePane?.key) ?? keys[0];
   const key = open === undefined ? path : placement === 'beside' ? freeTabKey(path, keys) : open;
   const reveal = position.line === undefined ? undefined : position;
-  loadMonaco().catch(() => {});
+  if (open === undefined) void fetchAhead(path);
+  const preview = panes.find((pane) => pane.isPreview && pane.kind === 'editor');
+  if (open === undefined && isPreview && preview && !unsaved[`${projectId}/${filePathOf(preview)}`]) {
+    activatePane(preview.paneId, { reveal, focus });
+    return retarget(preview, path);
+  }
   return openPane({
     kind: 'editor',
     key,

@@ -13,6 +13,8 @@ interface EditorsState {
   panes: Record<string, PaneEditor | undefined>;
   /** Files with unsaved typing, which the server may not know of yet, as `<projectId>/<path>`. */
   unsaved: Record<string, boolean | undefined>;
+  /** A preview tab that already shows its next file, while the server is still storing that. */
+  ahead?: { paneId: string; key: string } | undefined;
 }
 
 export const useEditors = create<EditorsState>(() => ({ panes: {}, unsaved: {} }));

@@ -33,7 +33,10 @@ function ViewButton({ view, projectId, isShown }: ViewProps): ReactNode {
     >
       <Glyph />
       {!!count && (
-        <span data-count={count > 99 ? '99+' : count} className="font-semibold text-accent-text text-xs tabular-nums before:content-[attr(data-count)]" />
+        <span
+          data-count={count > 99 ? '99+' : count}
+          className="font-semibold text-accent-text text-xs tabular-nums before:content-[attr(data-count)]"
+        />
       )}
     </button>
   );

@@ -106,7 +106,7 @@ export class Editor {
     }
     return this.write(projectId, writes, {
       caller,
-      label: label.startsWith('Undo: ') ? label.slice('Undo: '.length) : `Undo: ${label}`,
+      label: label.startsWith('Undo: ') ? label.replace('Undo', 'Redo') : `Undo: ${label.replace('Redo: ', '')}`,
     });
   }
 

@@ -23,6 +23,7 @@ const monacoHooks: ((monaco: Monaco) => unknown)[] = [];
 const editorHooks = new Set<EditorHook>();
 const shown = new Map<EditorContext, Map<EditorHook, ReturnType<EditorHook>>>();
 let loading: Promise<Monaco> | undefined;
+let loaded: Monaco | undefined;
 
 export function uriOf(monaco: Monaco, projectId: string, path: string): Api.Uri {
   return monaco.Uri.from({ scheme: SCHEME, authority: projectId, path: `/${path}` });
@@ -44,6 +45,7 @@ export function loadMonaco(): Promise<Monaco> {
   loading = import('./set-up.ts').then(({ setUp }) => setUp(library));
   loading.then(
     (monaco) => {
+      loaded = monaco;
       for (const hook of monacoHooks.splice(0)) hook(monaco);
     },
     () => {
@@ -51,6 +53,10 @@ export function loadMonaco(): Promise<Monaco> {
     },
   );
   return loading;
+}
+
+export function monacoIfLoaded(): Monaco | undefined {
+  return loaded;
 }
 
 /** Runs `hook` once Monaco has loaded, without making it load. */

@@ -18,6 +18,10 @@ export interface DiffViewProps {
 
 let lastId = 0;
 
+function labelsOf(path: string): editor.IDiffEditorConstructionOptions {
+  return { originalAriaLabel: `${path}, before`, modifiedAriaLabel: `${path}, after` };
+}
+
 export default function DiffEditor({ original, modified, path, inline, onMount }: DiffViewProps): ReactNode {
   const monaco = useMonaco();
   const host = useRef<HTMLDivElement>(null);
@@ -41,8 +45,7 @@ export default function DiffEditor({ original, modified, path, inline, onMount }
       renderGutterMenu: false,
       scrollBeyondLastLine: false,
       hideUnchangedRegions: { enabled: true },
-      originalAriaLabel: `${name}, before`,
-      modifiedAriaLabel: `${name}, after`,
+      ...labelsOf(name),
     });
     const viewModel = created.createViewModel(models);
     created.setModel(viewModel);
@@ -69,8 +72,9 @@ export default function DiffEditor({ original, modified, path, inline, onMount }
     if (stale.length > 0) view.restoreViewState(place);
   }, [view, original, modified]);
   useEffect(() => {
-    if (view?.getModel()) view.updateOptions({ ...settings, minimap: { enabled: false }, renderSideBySide: !inline });
-  }, [view, settings, inline]);
+    if (view?.getModel())
+      view.updateOptions({ ...settings, minimap: { enabled: false }, renderSideBySide: !inline, ...labelsOf(path) });
+  }, [view, settings, inline, path]);
 
   return (
     <div className="relative size-full min-h-0 min-w-0 flex-1">

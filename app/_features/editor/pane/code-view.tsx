@@ -1,9 +1,10 @@
+import { pathOfTab } from '@protocol/editor-tabs.ts';
 import { type ReactNode, useEffect, useLayoutEffect, useRef } from 'react';
 import { useStore } from 'zustand';
 import type { PaneProps } from '@/_shell/index.ts';
 import { announceEditor, type CodeEditor, type TextModel } from '../monaco/api.ts';
 import { useSettingsOptions } from '../monaco/options.ts';
-import { returnEditor, takeEditor } from '../monaco/pool.ts';
+import { returnEditor, setOptions, takeEditor } from '../monaco/pool.ts';
 import type { Position } from '../open.ts';
 import { autoSave } from '../sync/files.ts';
 import { readSetting } from '../sync/model.ts';
@@ -20,6 +21,9 @@ interface CodeViewProps extends PaneProps {
 
 /** How long the cursor rests before its place is remembered and told to the server. */
 const REST_MS = 250;
+
+/** Each request is met once, though a tab gets an editor anew whenever it comes back on screen. */
+const revealed = new WeakSet<object>();
 
 function goTo(editor: CodeEditor, model: TextModel, { line = 1, column = 1, length = 0 }: Position): void {
   const start = model.validatePosition({ lineNumber: line, column });
@@ -80,17 +84,16 @@ export function CodeView({
   onEditor,
 }: CodeViewProps): ReactNode {
   const host = useRef<HTMLDivElement>(null);
-  const handled = useRef<{ reveal?: unknown; focusRequest: number }>({ focusRequest: 0 });
   const settings = useSettingsOptions();
   const state = useStore(open.view, (view) => view.state);
   const ruler = useStore(open.view, (view) => view.indentation?.maxLineLength);
   const readOnly = Boolean(state?.isReadOnly && !state.isDirty);
-  const { key } = pane;
+  const copy = pane.key.slice(pathOfTab(pane.key).length);
 
   useLayoutEffect(() => {
     if (!isVisible || !host.current || model.isDisposed()) return;
     const taken = takeEditor(open.monaco, host.current);
-    const viewKey = `${open.file.projectId}/${key}`;
+    const viewKey = `${open.file.projectId}/${open.file.path}${copy}`;
     taken.setModel(model);
     taken.restoreViewState(recallView(viewKey) ?? recallView(`${open.file.projectId}/${open.file.path}`));
     const stops = [
@@ -103,23 +106,25 @@ export function CodeView({
       for (const stop of stops) stop();
       returnEditor(taken);
     };
-  }, [isVisible, open, model, key, onEditor]);
+  }, [isVisible, open, model, copy, onEditor]);
 
   useLayoutEffect(() => {
-    editor?.updateOptions({
-      ...settings,
-      readOnly,
-      rulers: ruler ? [ruler] : [],
-      ariaLabel: `Text of ${open.file.path}`,
-    });
+    if (editor)
+      setOptions(editor, {
+        ...settings,
+        readOnly,
+        rulers: ruler ? [ruler] : [],
+        ariaLabel: `Text of ${open.file.path}`,
+      });
   }, [editor, settings, readOnly, ruler, open]);
 
-  // Each request is met once, though the tab gets an editor anew whenever it comes back on screen.
   useLayoutEffect(() => {
     if (editor?.getModel() !== model) return;
-    if (reveal && reveal !== handled.current.reveal) goTo(editor, model, reveal);
-    if (focusRequest !== handled.current.focusRequest && isActive) editor.focus();
-    handled.current = { reveal, focusRequest: isActive ? focusRequest : handled.current.focusRequest };
+    if (reveal && !revealed.has(reveal)) {
+      revealed.add(reveal);
+      goTo(editor, model, reveal);
+    }
+    if (focusRequest !== 0 && isActive) editor.focus();
   }, [editor, model, reveal, focusRequest, isActive]);
 
   useEffect(() => {

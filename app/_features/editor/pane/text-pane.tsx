@@ -45,7 +45,7 @@ function useOpenFile(file: ProjectFile): OpenFile | undefined {
     hold();
     return () => release();
   }, [monaco, file]);
-  return open;
+  return open?.file.path === file.path ? open : undefined;
 }
 
 function Content({ open, mode, ...props }: PaneProps & { open: OpenFile; mode: Mode }): ReactNode {
@@ -81,12 +81,12 @@ export function TextPane({ file, ...props }: PaneProps & { file: ProjectFile }):
   const { pane, reveal } = props;
   const open = useOpenFile(file);
   const hasPreview = /\.(md|markdown|svg)$/i.test(file.path);
-  const [chosen, setChosen] = useState<Mode>(
-    MODES.find(({ value }) => value === pane.params.mode)?.value ?? (/\.svg$/i.test(file.path) ? 'preview' : 'code'),
-  );
-  useEffect(() => reveal && setChosen((mode) => (mode === 'preview' ? 'both' : mode)), [reveal]);
+  const [picked, setPicked] = useState<{ path: string; mode: unknown }>({ path: file.path, mode: pane.params.mode });
+  const usual = /\.svg$/i.test(file.path) && !reveal ? 'preview' : 'code';
+  const chosen = MODES.find(({ value }) => picked.path === file.path && value === picked.mode)?.value ?? usual;
+  useEffect(() => reveal && setPicked((was) => (was.mode === 'preview' ? { ...was, mode: 'both' } : was)), [reveal]);
   const choose = (mode: Mode): void => {
-    setChosen(mode);
+    setPicked({ path: file.path, mode });
     void updatePane(pane.paneId, { params: { mode } });
   };
   return (

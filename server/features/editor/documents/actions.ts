@@ -27,13 +27,10 @@ export function save(
     if (state.hasConflicts)
       throw new ToolError(
         'CONFLICT',
-        `${path} was not saved: it changed elsewhere in lines that you changed too. Choose which to keep, then save.`,
+        `${path} changed elsewhere, in lines that you changed too. Choose which to keep, then save.`,
       );
     if (state.onDisk === 'unreadable')
-      throw new ToolError(
-        'CONFLICT',
-        `${path} was not saved: it is no longer a text file on disk. Move that away, then save.`,
-      );
+      throw new ToolError('CONFLICT', `${path} is no longer a text file on disk. Move that away, then save.`);
     const isWanted = state.onDisk === 'missing' ? !isAutomatic : state.isDirty || conversion.encoding || conversion.eol;
     if (!isWanted) return { version };
     // Tidying under the cursor would eat the space that the user has just typed.
@@ -83,7 +80,6 @@ export function decideReview(
     const after = keep ? text : undoHunks(text, chosen);
     const before = undoHunks(text, keep ? hunks.filter((hunk) => !chosen.includes(hunk)) : hunks);
     if (!keep) {
-      const { callerName } = state.review;
       const [first] = await editor.history.list(ref.projectId, ref.path, 1);
       const undone = merge(text, savedText, after, preferMine).text;
       // Undoing the whole of a new file removes it.
@@ -92,7 +88,7 @@ export function decideReview(
         text: undone === '' && first?.beforeVersion === null ? null : undone,
         baseVersion: version,
       };
-      await editor.writer.writeLocked([[ref, write]], { caller, label: `Undo: edit by ${callerName}` });
+      await editor.writer.writeLocked([[ref, write]], { caller, label: 'Undo: Edit' });
       if (write.text !== null) await document.setText(after);
     }
     document.review = before === after ? null : { callerName: state.review.callerName, before, after };
