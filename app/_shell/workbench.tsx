@@ -13,10 +13,10 @@ const loadDock = (): Promise<typeof import('./dock/dock.tsx')> => import('./dock
 const Dock = lazy(loadDock);
 const Overlays = lazy(() => import('./frame/overlays.tsx'));
 
-/** The longest that the sidebar has the browser to itself, before the rest of the workbench loads. */
-const HEAD_START_MS = 100;
+/** The longest that the rest of the workbench waits for the sidebar. */
+const HEAD_START_MS = 1000;
 /** With no tab open, their code is fetched once the page is at rest. */
-const PRELOAD_MS = 400;
+const PRELOAD_MS = 200;
 
 function Panes({ mayLoad }: { mayLoad: boolean }): ReactNode {
   const space = useSpace();
@@ -38,21 +38,35 @@ function WindowTitle(): ReactNode {
   return null;
 }
 
+/** The file tree has the network and the processor to itself until it is on screen. */
+function useIsSidebarDrawn(): boolean {
+  const [isDrawn, setDrawn] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setDrawn(true), HEAD_START_MS);
+    let frame = requestAnimationFrame(function check(): void {
+      if (document.querySelector('aside [data-loading]')) frame = requestAnimationFrame(check);
+      else setTimeout(() => setDrawn(true));
+    });
+    return () => {
+      clearTimeout(timer);
+      cancelAnimationFrame(frame);
+    };
+  }, []);
+  return isDrawn;
+}
+
 function Frame(): ReactNode {
   const projectId = useShell(({ space }) => space?.projectId);
-  const [mayLoad, setMayLoad] = useState(false);
+  const mayLoad = useIsSidebarDrawn();
   useEffect(() => {
-    const timer = setTimeout(() => setMayLoad(true), HEAD_START_MS);
-    return () => clearTimeout(timer);
-  }, []);
-  useEffect(() => {
+    if (!mayLoad) return;
     // A failure here shows when the first tab opens.
     const timer = setTimeout(() => loadDock().catch(() => {}), PRELOAD_MS);
     return () => clearTimeout(timer);
-  }, []);
+  }, [mayLoad]);
   return (
     <>
-      <TitleBar />
+      <TitleBar hasItems={mayLoad} />
       <div className="flex min-h-0 flex-1 pr-2">
         <Rail />
         {projectId && <Sidebar key={projectId} projectId={projectId} />}
@@ -62,7 +76,7 @@ function Frame(): ReactNode {
           </Boundary>
         </main>
       </div>
-      <StatusBar />
+      <StatusBar hasItems={mayLoad} />
       <WindowTitle />
       <Boundary isQuiet>{mayLoad && <Overlays />}</Boundary>
     </>

@@ -21,7 +21,7 @@ export class LayoutSync {
   private savesInFlight = 0;
   /** Layouts older than this lack a change that this window has already made. */
   private leastRevision = 0;
-  private timer: ReturnType<typeof setTimeout> | undefined;
+  private isReading = false;
   private readonly stops: (() => void)[];
 
   constructor(
@@ -29,11 +29,7 @@ export class LayoutSync {
     private readonly spaceId: string,
   ) {
     const listeners = [
-      dock.onDidLayoutChange(() => {
-        clearTimeout(this.timer);
-        // One gesture makes several changes, which are saved as one.
-        this.timer = setTimeout(() => void this.save());
-      }),
+      dock.onDidLayoutChange(() => this.isReading || void this.save()),
       dock.onDidActivePanelChange(() => this.publishActive()),
     ];
     this.stops = [
@@ -45,13 +41,18 @@ export class LayoutSync {
   }
 
   dispose(): void {
-    clearTimeout(this.timer);
     for (const stop of this.stops) stop();
     if (useShell.getState().dock === this.dock) useShell.setState({ dock: undefined });
   }
 
   private picture(): Picture {
-    return { root: fromDockview(this.dock.toJSON()), activePaneId: this.dock.activePanel?.id };
+    // To read a maximised layout dockview restores it for a moment, and reports that as a change in a microtask.
+    const root = fromDockview(this.dock.toJSON());
+    this.isReading = true;
+    queueMicrotask(() => {
+      this.isReading = false;
+    });
+    return { root, activePaneId: this.dock.activePanel?.id };
   }
 
   private publishActive(): void {

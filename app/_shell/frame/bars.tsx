@@ -26,7 +26,7 @@ const appMenu = (): MenuEntry[] => [
   ...['debug.open', 'debug.bugReport'].map(commandEntry),
 ];
 
-export function TitleBar(): ReactNode {
+export function TitleBar({ hasItems }: { hasItems: boolean }): ReactNode {
   const space = useSpace();
   const keys = useShortcut('palette.open');
   return (
@@ -68,14 +68,14 @@ export function TitleBar(): ReactNode {
         {keys && <Kbd keys={keys} className="pointer-coarse:hidden" />}
       </button>
       <div className="flex flex-1 items-center justify-end gap-1 *:last:mr-2">
-        <Items items={contributions('titleItems')} />
+        {hasItems && <Items items={contributions('titleItems')} />}
       </div>
     </header>
   );
 }
 
-export function StatusBar(): ReactNode {
-  const items = contributions('statusItems');
+export function StatusBar({ hasItems }: { hasItems: boolean }): ReactNode {
+  const items = hasItems ? contributions('statusItems') : [];
   return (
     <footer data-part="" className="flex h-7 shrink-0 items-center gap-0.5 px-2 py-0.5 text-sm">
       <ConnectionStatus />

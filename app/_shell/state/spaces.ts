@@ -45,7 +45,8 @@ function show(space: Space | undefined): void {
   if (!space) return;
   follow(space.spaceId);
   publishPanes();
-  void attempt('space_mark_shown', { spaceId: space.spaceId });
+  const isMarked = space.shownAt > 0 && space === lastShown([...(readCollection('spaces')?.values() ?? [])]);
+  if (!isMarked) void attempt('space_mark_shown', { spaceId: space.spaceId });
 }
 
 function publishSpaces(): void {
