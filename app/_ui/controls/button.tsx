@@ -3,11 +3,12 @@ import type { ComponentProps, ReactNode } from 'react';
 import { Spinner } from '../content/indicators.tsx';
 import type { Icon } from '../types.ts';
 
+const FILLED = 'text-on-accent enabled:hover:brightness-110 focus-visible:outline-offset-1 disabled:bg-line-strong disabled:text-fg';
 const VARIANTS = {
-  primary: 'bg-accent text-on-accent enabled:hover:brightness-110 focus-visible:outline-offset-1',
+  primary: `bg-accent ${FILLED}`,
   secondary: 'border border-line-strong bg-raised text-fg enabled:hover:bg-hover',
   ghost: 'text-muted enabled:hover:bg-hover enabled:hover:text-fg aria-expanded:bg-pressed',
-  danger: 'bg-danger-fill text-on-accent enabled:hover:brightness-110 focus-visible:outline-offset-1',
+  danger: `bg-danger-fill ${FILLED}`,
 };
 const BASE = 'inline-flex shrink-0 items-center justify-center rounded-md transition-colors disabled:opacity-45';
 

@@ -45,7 +45,7 @@ export function ListRow(props: ListRowProps): ReactNode {
         onClick={onClick}
         onKeyDown={moveFocus}
         style={{ paddingLeft: 8 + depth * 12 }}
-        className="flex h-full min-w-0 flex-1 items-center gap-1.5 text-left outline-none after:absolute after:inset-0 after:rounded-md after:ring-accent-text after:ring-inset focus-visible:after:ring"
+        className="flex h-full min-w-0 flex-1 items-center gap-1.5 text-left outline-none after:absolute after:inset-0 after:rounded-md after:inset-ring-accent-text focus-visible:after:inset-ring"
       >
         {icon}
         <span className="truncate">{children}</span>
