@@ -3,7 +3,8 @@ import type { ComponentProps, ReactNode } from 'react';
 import { Spinner } from '../content/indicators.tsx';
 import type { Icon } from '../types.ts';
 
-const FILLED = 'text-on-accent enabled:hover:brightness-110 focus-visible:outline-offset-1 disabled:bg-line-strong disabled:text-fg';
+const FILLED =
+  'text-on-accent enabled:hover:brightness-110 focus-visible:outline-offset-1 disabled:bg-line-strong disabled:text-fg';
 const VARIANTS = {
   primary: `bg-accent ${FILLED}`,
   secondary: 'border border-line-strong bg-raised text-fg enabled:hover:bg-hover',
