@@ -3,6 +3,7 @@ import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeAll, expect, test } from '@jest/globals';
 import { scratchFolder, startBerth, until, writeFiles } from '../server/testing/index.ts';
+import { seriousFindings } from './testing/accessibility.ts';
 import { click, openWorkbench, press, type Workbench, waitForText } from './testing/workbench.ts';
 
 let page: Workbench;
@@ -50,6 +51,7 @@ test('the tree follows the disk, in open ignored folders too, and stays open ove
   await Promise.all([shown('src/new'), shown('dist/late.txt')]);
   rmSync(join(root, 'src/new'), { recursive: true });
   await gone('src/new');
+  expect(await seriousFindings(page)).toEqual([]);
   await page.reload();
   await shown('src/one.txt');
 });
@@ -126,6 +128,7 @@ test('replace previews, covers unsaved text, leaves out what was dismissed, and 
   await page.type('input[aria-label="Replace"]', 'new');
   await waitForText(page, 'oldnew and old habits');
   await waitForText(page, '4 results in 2 files');
+  expect(await seriousFindings(page)).toEqual([]);
   await page.focus('[aria-label="Search results"] [data-tip="notes.txt"] button');
   await page.locator('[data-tip="notes.txt"] [aria-label="Leave this file out"]').click();
   await click(page, 'button', 'Replace all');

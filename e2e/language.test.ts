@@ -22,7 +22,7 @@ beforeAll(async () => {
 afterEach(() => expect(page.errors).toEqual([]));
 
 const EDITOR = '.monaco-editor.focused .view-lines';
-const problems = (summary) => page.waitForSelector(`[aria-label^="Problems: ${summary}"]`);
+const problems = (summary) => page.waitForSelector(`[data-problems^="${summary}"]`);
 
 test('completes with an import, helps with the signature, and fixes what is missing', async () => {
   await page.locator('[data-path="main.ts"]').click({ count: 2 });

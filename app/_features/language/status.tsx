@@ -53,14 +53,16 @@ export function LanguageStatus({ projectId }: { projectId: string }): ReactNode 
   return (
     <>
       <StatusItem
-        aria-label={`Problems: ${summary}`}
+        data-problems={summary}
         tooltip="Show problems"
         onClick={() => runCommand('language.problems')}
       >
         <CircleX className={errors > 0 ? 'size-3.5 text-danger' : 'size-3.5'} />
         {errors}
+        <span className="sr-only"> errors, </span>
         <TriangleAlert className={warnings > 0 ? 'ml-1 size-3.5 text-warning' : 'ml-1 size-3.5'} />
         {warnings}
+        <span className="sr-only"> warnings</span>
       </StatusItem>
       {servers?.map((server) => (
         <ServerStatus key={server.serverId} {...server} />

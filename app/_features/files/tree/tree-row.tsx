@@ -60,10 +60,10 @@ export const TreeRow = memo(function TreeRow(props: TreeRowProps): ReactNode {
         facts || baseName(path).length + depth * 2 > LONG_NAME ? [path, facts].filter(Boolean).join(' · ') : undefined
       }
       className={clsx(
-        'mx-1 flex h-6 select-none items-center gap-1 pr-2 pl-1 ring-accent-text ring-inset',
+        'mx-1 flex h-6 select-none items-center gap-1 pr-2 pl-1 inset-ring-accent-text',
         isDropTarget ? 'bg-selected' : 'rounded-md',
         !isDropTarget && (isSelected ? 'bg-pressed group-focus/tree:bg-selected' : 'hover:bg-hover'),
-        id && 'group-focus-visible/tree:ring',
+        id && 'group-focus-visible/tree:inset-ring',
         isCut && 'opacity-60',
         mark ? MARK_TEXT[mark.tone] : ignored && 'text-faint',
       )}
