@@ -14,6 +14,7 @@ import { Access } from '../trust/access.ts';
 import { Address, Observed, renderObserved, TabId } from './schemas.ts';
 
 const TabSummary = z.object({ tabId: z.string(), url: z.string(), title: z.string(), holder: z.string().nullable() });
+const ON_A_TAB = { capabilities: ['control-browser'], input: z.object({ tabId: TabId }), output: Nothing } as const;
 
 /** Of a site that the caller may not read, only the origin is told, so that it can ask. */
 function summarise(driver: Driver, tab: Tab, context: ToolContext): z.output<typeof TabSummary>[] {
@@ -80,9 +81,7 @@ export const tabTools = (driver: Driver, spaces: Spaces) => ({
   }),
   browser_close: defineTool({
     description: 'Close a tab that you hold.',
-    capabilities: ['control-browser'],
-    input: z.object({ tabId: TabId }),
-    output: Nothing,
+    ...ON_A_TAB,
     subject: ({ tabId }, caller) => {
       const { openedBy } = driver.tabFor(tabId, caller);
       driver.claims.checkHeld(tabId, caller);
@@ -95,9 +94,7 @@ export const tabTools = (driver: Driver, spaces: Spaces) => ({
   }),
   browser_use_start: defineTool({
     description: 'Claim a tab, which you must before you change it.',
-    capabilities: ['control-browser'],
-    input: z.object({ tabId: TabId }),
-    output: Nothing,
+    ...ON_A_TAB,
     subject: ({ tabId }, caller) => {
       driver.tabFor(tabId, caller);
       driver.claims.checkNotHeldByAnother(tabId, caller.id);
@@ -117,9 +114,7 @@ export const tabTools = (driver: Driver, spaces: Spaces) => ({
   }),
   browser_use_end: defineTool({
     description: 'Give up your claim on a tab.',
-    capabilities: ['control-browser'],
-    input: z.object({ tabId: TabId }),
-    output: Nothing,
+    ...ON_A_TAB,
     subject: ({ tabId }, caller) => {
       driver.tabFor(tabId, caller);
       driver.claims.checkNotHeldByAnother(tabId, caller.id);
