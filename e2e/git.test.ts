@@ -19,7 +19,7 @@ afterEach(async () => {
 });
 
 const lines = (first: string, last: string) => `${first}\nb\nc\nd\ne\n${last}\n`;
-const row = (label: string) => `[role="treeitem"][aria-label="${label}"]`;
+const row = (label: string) => `[aria-label="Changes"] [role="treeitem"][aria-label="${label}"]`;
 const inDialog = (name: string) => page.locator(`[role$="dialog"] ::-p-aria([role="button"][name="${name}"])`).click();
 
 async function open(files: Record<string, string>) {
@@ -99,7 +99,7 @@ test('a merge leads to its conflict, which is settled and committed', async () =
 test('the editor marks unsaved changes in its gutter, and tells who wrote the other lines', async () => {
   await open({ 'a.txt': lines('a', 'f') });
   await press(page, 'Control+Shift+KeyE');
-  await page.locator('[role="treeitem"] ::-p-text(a.txt)').click();
+  await page.locator('[data-part] [role="treeitem"] ::-p-text(a.txt)').click();
   await page.locator('.view-line').click();
   await waitForText(page, 'Tester', '.git-blame');
   await page.keyboard.type('!');

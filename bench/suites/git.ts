@@ -14,7 +14,6 @@ import {
   sourceFiles,
   startBerth,
   timed,
-  waitForText,
 } from '../lib/index.ts';
 
 const FILES = 50_000;
@@ -74,7 +73,7 @@ export const run: Suite = async () => {
   const page = await newWindow(await launchBrowser());
   await page.goto(await berth.link());
   await page.locator('::-p-aria([name="Git"])').click();
-  await waitForText(page, '[role="treeitem"]', '5,000');
+  await page.waitForSelector(`[aria-label="Changes, ${CHANGED}"]`);
   await delay(SETTLE_MS * 2);
   const gaps = (await page.evaluate(SCROLL)) as number[];
   const staging = await timed(() => berth.call('git_stage', { projectId }));

@@ -15,9 +15,11 @@ export function ChangeMark({ mark: { letter, tone, label } }: { mark: Mark }): R
       role="img"
       aria-label={label}
       data-tip={label}
-      className={clsx('w-3 shrink-0 text-center font-semibold text-xs', COLORS[tone])}
-    >
-      {letter}
-    </span>
+      className={clsx(
+        'w-3 shrink-0 text-center font-semibold text-xs before:content-[attr(data-letter)]',
+        COLORS[tone],
+      )}
+      data-letter={letter}
+    />
   );
 }

@@ -138,6 +138,8 @@ test('chosen files are restored alone, and two checkpoints can be compared', asy
   expect(patch).toContain('-1\n+2\n');
   await berth.call('checkpoint_restore', { checkpointId: first, paths: ['src'] });
   expect(Object.values(contentsOf(path)).map((each) => each.slice(-2))).toEqual(['2\n', '1\n']);
+  const typo = await berth.attempt('checkpoint_restore', { checkpointId: first, paths: ['scr'] });
+  expect(typo).toMatchObject({ error: { code: 'NOT_FOUND' } });
   const outside = await berth.attempt('checkpoint_restore', { checkpointId: first, paths: ['../x'] });
   expect(outside).toMatchObject({ error: { code: 'PERMISSION_DENIED' } });
 });

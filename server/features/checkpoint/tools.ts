@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import * as z from 'zod';
 import { defineTool } from '../../core/index.ts';
 import { isDelegate } from '../../protocol/caller.ts';
@@ -126,14 +128,16 @@ export const checkpointTools = (checkpoints: Checkpoints, projects: Projects) =>
         });
         return { projectId, paths: changes.map(({ path }) => path), preview };
       },
-      run: async (input, { signal, allows }) =>
-        checkpoints.restore(input.checkpointId, {
-          paths: await pathsOf(input),
-          signal,
-          check: (paths) => {
-            if (!allows({ paths })) throw new ToolError('CONFLICT', 'More files have changed meanwhile. Retry.');
-          },
-        }),
+      run: async (input, { signal, allows }) => {
+        const chosen = await pathsOf(input);
+        const root = projects.get((await ownerOf(input)).projectId).path;
+        const check = (paths: string[]): void => {
+          if (!allows({ paths })) throw new ToolError('CONFLICT', 'More files have changed meanwhile. Retry.');
+          if (paths.length === 0 && chosen?.every((path) => !existsSync(join(root, path))))
+            throw new ToolError('NOT_FOUND', `${chosen[0]} is in neither the checkpoint nor the project.`);
+        };
+        return checkpoints.restore(input.checkpointId, { paths: chosen, signal, check });
+      },
       render: (outcome) => `${renderOutcome(outcome)}\nTo undo, restore ${outcome.undoCheckpointId}.`,
     }),
     checkpoint_delete: defineTool({

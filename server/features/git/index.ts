@@ -22,7 +22,7 @@ export async function createGit(
 ) {
   const { projects, checkpoints, spaces, watcher, editor } = services;
   const prompts = new Prompts(core);
-  const repositories = new Repositories(core, projects, prompts);
+  const repositories = new Repositories(core, projects, editor, prompts);
   const worktrees = new Worktrees(core, repositories, services);
   const live = new LiveStatus(repositories, watcher);
   const parts = { repositories, projects, checkpoints, editor };

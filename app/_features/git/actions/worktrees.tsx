@@ -2,7 +2,7 @@ import type { ToolOutput } from '@api';
 import { baseName } from '@protocol/paths.ts';
 import type { ReactNode } from 'react';
 import { call, readCollection } from '@/_client/index.ts';
-import { switchSpace } from '@/_shell/index.ts';
+import { openPane, switchSpace } from '@/_shell/index.ts';
 import { confirm, formatCount, prompt, toast, tryTo } from '@/_ui/index.ts';
 import { readRepository } from '../state.ts';
 import { reportMerge } from './branches.tsx';
@@ -34,6 +34,12 @@ export async function createWorktree(projectId: string): Promise<void> {
 export async function openWorktree({ path }: Worktree): Promise<void> {
   const opened = await tryTo('open the worktree', call('project_open', { path }));
   if (opened) switchSpace(opened.spaceId);
+}
+
+export async function showWorktree(tree: Worktree): Promise<void> {
+  const key =
+    tree.projectId ?? (await tryTo('open the worktree', call('project_open', { path: tree.path })))?.projectId;
+  if (key) await openPane({ kind: 'git-worktree', key, title: `${nameOf(tree)} (worktree)` });
 }
 
 export async function mergeWorktree(projectId: string, tree: Worktree): Promise<void> {

@@ -34,7 +34,15 @@ export function blameNote(line: number, endColumn: number, { author, authoredAt,
   const content = `    ${author}, ${formatRelativeTime(authoredAt)} · ${subject}`.slice(0, 100);
   return {
     range: at(line, endColumn),
-    options: { showIfCollapsed: true, after: { content, inlineClassName: 'git-blame', cursorStops: NO_CURSOR_STOPS } },
+    options: {
+      showIfCollapsed: true,
+      after: {
+        content,
+        inlineClassName: 'git-blame git-blame-note',
+        inlineClassNameAffectsLetterSpacing: true,
+        cursorStops: NO_CURSOR_STOPS,
+      },
+    },
   };
 }
 

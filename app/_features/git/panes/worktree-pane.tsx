@@ -1,30 +1,40 @@
-import { Equal, RefreshCw } from 'lucide-react';
+import { WORKING_TREE } from '@protocol/git.ts';
+import type { FileChange } from '@protocol/versions.ts';
 import type { ReactNode } from 'react';
-import { useQuery } from '@/_client/index.ts';
+import { Comparison, SidesView, useLiveQuery } from '@/_features/checkpoint/index.ts';
 import type { PaneProps } from '@/_shell/index.ts';
-import { Badge, DiffView, EmptyState, ErrorState, formatCount, IconButton, Loading, Toolbar } from '@/_ui/index.ts';
+import { ErrorState, Loading } from '@/_ui/index.ts';
 
+interface FileDiffProps {
+  change: FileChange;
+  base: string;
+  watched: { projectId: string; isVisible: boolean };
+}
+
+function FileDiff({ change: { path, oldPath }, base, watched }: FileDiffProps): ReactNode {
+  const sides = useLiveQuery(
+    'git_read_sides',
+    { projectId: watched.projectId, path, oldPath, from: base, to: WORKING_TREE },
+    watched,
+  );
+  return <SidesView path={path} oldPath={oldPath} sides={sides} />;
+}
+
+/** All that a worktree changed since it forked. The pane's key is the worktree's own project. */
 export default function WorktreePane({ pane, projectId, isVisible }: PaneProps): ReactNode {
-  const { data, error, reload } = useQuery(
+  const watched = { projectId: pane.key, isVisible };
+  const { data, error, reload } = useLiveQuery(
     'git_worktree_diff',
-    projectId && isVisible ? { projectId, worktree: pane.key } : null,
+    projectId ? { projectId, worktree: pane.key } : null,
+    watched,
   );
   if (error) return <ErrorState title="Could not read the worktree" message={error} onRetry={reload} />;
   if (!data) return <Loading />;
   return (
     <div className="flex size-full flex-col">
-      <Toolbar className="gap-2 pl-3">
-        <span className="mr-auto text-muted">
-          {formatCount(data.files.length, 'file')} changed since it forked, committed or not
-        </span>
-        {data.truncated && <Badge tone="warning">Cut short: open the worktree for the rest</Badge>}
-        <IconButton icon={RefreshCw} label="Refresh" onClick={reload} />
-      </Toolbar>
-      {data.files.length > 0 ? (
-        <DiffView diff={data.patch} className="min-h-0 flex-1" />
-      ) : (
-        <EmptyState icon={Equal} title="No changes yet" />
-      )}
+      <Comparison changes={data.files} emptyText="The worktree has changed nothing since it forked.">
+        {(change) => <FileDiff change={change} base={data.base} watched={watched} />}
+      </Comparison>
     </div>
   );
 }

@@ -47,8 +47,8 @@ const TreeRow = memo(function TreeRow(props: RowProps): ReactNode {
       onPointerLeave={() => setHovered(false)}
       style={{ paddingLeft: 4 + Math.max(0, depth - 1) * 12 + (depth > 0 ? 8 : 0) }}
       className={clsx(
-        'mx-1 flex h-6 select-none items-center gap-1.5 rounded-md pr-1.5 outline-none ring-accent-text ring-inset',
-        isSelected ? 'bg-selected group-focus-visible/tree:ring' : 'hover:bg-hover',
+        'mx-1 flex h-6 select-none items-center gap-1.5 rounded-md pr-1.5 outline-none inset-ring-accent-text',
+        isSelected ? 'bg-selected group-focus-visible/tree:inset-ring' : 'hover:bg-hover',
         depth === 0 && 'font-medium text-muted text-sm',
       )}
     >
@@ -60,10 +60,11 @@ const TreeRow = memo(function TreeRow(props: RowProps): ReactNode {
       <span className={clsx('truncate', mark?.tone === 'deleted' && 'text-muted line-through', !file && 'text-muted')}>
         {name}
       </span>
-      {depth === 0 && <Badge>{count.toLocaleString('en')}</Badge>}
-      <span className="min-w-0 flex-1 truncate text-faint text-sm">
-        {file?.oldPath ? `from ${file.oldPath}` : file && showsFolder && parentOf(path)}
-      </span>
+      {depth === 0 && <Badge data-text={count.toLocaleString('en')} className="before:content-[attr(data-text)]" />}
+      <span
+        data-text={file?.oldPath ? `from ${file.oldPath}` : file && showsFolder ? parentOf(path) : ''}
+        className="min-w-0 flex-1 truncate text-faint text-sm before:content-[attr(data-text)]"
+      />
       <span className="flex shrink-0">
         {actions.map(({ label, icon, keys, isInMenuOnly, run }) =>
           isInMenuOnly ? null : (

@@ -20,6 +20,10 @@ const UNDER_WAY: Record<Operation, string> = {
 
 function BranchBar({ repository }: { repository: Repository }): ReactNode {
   const { branch, commit, upstream, ahead, behind } = repository;
+  const transfers = [
+    { verb: 'Pull', icon: ArrowDown, tip: `Pull from ${upstream}`, count: behind },
+    { verb: 'Push', icon: ArrowUp, tip: `Push to ${upstream}`, count: ahead },
+  ];
   return (
     <div className="flex h-7 shrink-0 items-center gap-0.5 px-2">
       <Button
@@ -35,28 +39,20 @@ function BranchBar({ repository }: { repository: Repository }): ReactNode {
       {upstream ? (
         <>
           <CommandButton command="git.fetch" icon={RefreshCw} label="Fetch" />
-          <Button
-            variant="ghost"
-            size="sm"
-            icon={ArrowDown}
-            aria-label="Pull"
-            data-tip={`Pull from ${upstream}`}
-            className="gap-0.5! px-1!"
-            onClick={() => runCommand('git.pull')}
-          >
-            {behind}
-          </Button>
-          <Button
-            variant="ghost"
-            size="sm"
-            icon={ArrowUp}
-            aria-label="Push"
-            data-tip={`Push to ${upstream}`}
-            className="gap-0.5! px-1!"
-            onClick={() => runCommand('git.push')}
-          >
-            {ahead}
-          </Button>
+          {transfers.map(({ verb, icon, tip, count }) => (
+            <Button
+              key={verb}
+              variant="ghost"
+              size="sm"
+              icon={icon}
+              aria-label={`${verb} ${count}`}
+              data-tip={tip}
+              className="gap-0.5! px-1!"
+              onClick={() => runCommand(`git.${verb.toLowerCase()}`)}
+            >
+              {count}
+            </Button>
+          ))}
         </>
       ) : (
         branch && commit && <CommandButton command="git.push" icon={CloudUpload} label="Publish branch" />

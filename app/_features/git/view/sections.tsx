@@ -1,11 +1,11 @@
 import { Archive, ArchiveRestore, Copy, FileDiff, FolderGit2, GitMerge, Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useLiveQuery } from '@/_features/checkpoint/index.ts';
-import { CommandButton, openPane } from '@/_shell/index.ts';
+import { CommandButton } from '@/_shell/index.ts';
 import { formatRelativeTime, IconButton, ListRow, SectionHeader } from '@/_ui/index.ts';
 import { showCommit } from '../actions/open.ts';
 import { dropStash, popStash } from '../actions/stashes.ts';
-import { mergeWorktree, nameOf, openWorktree, removeWorktree } from '../actions/worktrees.tsx';
+import { mergeWorktree, nameOf, openWorktree, removeWorktree, showWorktree } from '../actions/worktrees.tsx';
 
 interface SectionProps {
   projectId: string;
@@ -86,14 +86,7 @@ export function Worktrees({ projectId, isVisible }: SectionProps): ReactNode {
               actions={
                 !tree.isMain && (
                   <>
-                    <IconButton
-                      size="xs"
-                      icon={FileDiff}
-                      label="Show its changes"
-                      onClick={() =>
-                        openPane({ kind: 'git-worktree', key: tree.root, title: `${nameOf(tree)} (worktree)` })
-                      }
-                    />
+                    <IconButton size="xs" icon={FileDiff} label="Show its changes" onClick={() => showWorktree(tree)} />
                     <IconButton
                       size="xs"
                       icon={GitMerge}

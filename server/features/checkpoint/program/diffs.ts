@@ -26,8 +26,8 @@ export function changeOf(letter: string): Change {
 }
 
 /** The files that differ. `range` is what `git diff` takes: nothing, `--cached`, or one or two objects. */
-export async function listChanges(git: Git, range: string[], paths: readonly string[] = []): Promise<FileChange[]> {
-  const fields = await git.fields([...DIFF, '--name-status', '-z', ...range, '--', ...paths.map(literal)]);
+export async function listChanges(git: Git, range: string[]): Promise<FileChange[]> {
+  const fields = await git.fields([...DIFF, '--name-status', '-z', ...range, '--']);
   const changes = new Map<string, FileChange>();
   for (let at = 0; at < fields.length; ) {
     const change = changeOf(fields[at++]?.[0] ?? '');
@@ -45,11 +45,14 @@ export async function readPatch(
   paths: readonly string[] | undefined,
   mayRead: (path: string) => boolean,
 ): Promise<Patch> {
-  const files = await listChanges(git, range, paths);
   const namesOf = ({ path, oldPath }: FileChange): string[] => (oldPath ? [path, oldPath] : [path]);
-  const hidden = new Set(files.filter((file) => !namesOf(file).every(mayRead)));
+  const chosen = new Set(paths ?? ['']);
+  // Chosen afterwards: given only one of its names, git would not see that a file was renamed.
+  const all = await listChanges(git, range);
+  const files = all.filter((file) => namesOf(file).some((path) => nearestIn(chosen, path) !== undefined));
+  const hidden = new Set(all.filter((file) => !namesOf(file).every(mayRead)));
   const shown = files.filter((file) => !hidden.has(file));
-  const withheld = [...hidden].map(({ path }) => path);
+  const withheld = files.filter((file) => hidden.has(file)).map(({ path }) => path);
   if (shown.length === 0) return { files, patch: '', withheld, truncated: false };
   const names = new Set(shown.slice(0, MAX_PATCH_FILES).flatMap(namesOf));
   // A pathspec also matches a folder of that name, which may have taken the file's place.

@@ -1,6 +1,5 @@
 import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { type Hunk, INDEX, WORKING_TREE } from '../../../protocol/git.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { type Checkpoints, type Content, literal, nulEnded } from '../../checkpoint/index.ts';
@@ -89,6 +88,6 @@ export async function discardHunks(
   const { before, after } = await readPair(repository, { ...choice, oldPath: path }, [INDEX, WORKING_TREE]);
   const needsCrlf = after.includes('\r\n') && !before.includes('\r\n');
   const source = needsCrlf ? Buffer.from(before.toString('latin1').replaceAll('\n', '\r\n'), 'latin1') : before;
-  await writeFileAtomic(join(repository.path, path), splice(after, source, hunks.map(reversed)));
+  await repository.write(path, splice(after, source, hunks.map(reversed)), 'Discard lines');
   return { undoCheckpointId, paths: [path] };
 }

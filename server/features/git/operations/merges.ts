@@ -1,5 +1,3 @@
-import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { conflictsIn, type Resolution, resolveConflicts } from '../../../protocol/conflicts.ts';
 import { OURS, THEIRS } from '../../../protocol/git.ts';
 import { ToolError } from '../../../protocol/result.ts';
@@ -77,7 +75,7 @@ export async function resolve(
       throw new ToolError('VALIDATION_ERROR', `${path} has no conflict markers, so take one side or the other.`);
     await protect(checkpoints, repository, { label: `Before resolving ${path}`, paths: [] });
     if (conflicts.length > 0) {
-      await writeFileAtomic(join(repository.path, path), resolveConflicts(text, take, line), 'latin1');
+      await repository.write(path, Buffer.from(resolveConflicts(text, take, line), 'latin1'), 'Resolve conflict');
       if (line !== undefined && conflicts.length > 1) return { remaining: conflicts.length - 1 };
     } else if ((await readVersion(repository, take === 'ours' ? OURS : THEIRS, path)) === null) {
       await removeFiles(repository.path, [path]);

@@ -4,6 +4,7 @@ import { isDelegate } from '../../../protocol/caller.ts';
 import { isUnder } from '../../../protocol/paths.ts';
 import { ToolError, type ToolProgress } from '../../../protocol/result.ts';
 import { fieldsOf, Git, LOOK_ONLY, type Location, locate } from '../../checkpoint/index.ts';
+import type { Editor } from '../../editor/index.ts';
 import { type Projects, pathWithin } from '../../project/index.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 
@@ -27,7 +28,10 @@ export interface Tooling {
   loud: Git;
 }
 
-export type OpenRepository = Repository & Tooling;
+export interface OpenRepository extends Repository, Tooling {
+  /** Replaces a file as a save does: atomically, and with an entry in its local history. */
+  write(path: string, bytes: Buffer, label: string): Promise<unknown>;
+}
 
 export function isOwnData({ ownData }: Pick<Repository, 'ownData'>, path: string): boolean {
   return ownData !== undefined && isUnder(path, ownData);
@@ -64,6 +68,7 @@ export class Repositories {
   constructor(
     private readonly core: Core,
     private readonly projects: Projects,
+    private readonly editor: Editor,
     private readonly prompts: Prompts,
   ) {}
 
@@ -106,7 +111,9 @@ export class Repositories {
     work: (repository: OpenRepository) => Promise<Value>,
   ): Promise<Value> {
     const repository = await this.read(projectId, actor.signal);
-    return this.inFolder(repository.path, actor, (tooling) => work({ ...repository, ...tooling })).finally(() =>
+    const write: OpenRepository['write'] = (path, text, label) =>
+      this.editor.write(projectId, [{ path, text }], { caller: actor.caller, label });
+    return this.inFolder(repository.path, actor, (tooling) => work({ ...repository, ...tooling, write })).finally(() =>
       this.changed.emit(projectId),
     );
   }

@@ -6,7 +6,7 @@ import { scratchFolder, startBerth, type TestBerth } from '../../../testing/inde
 
 let berth: TestBerth;
 beforeAll(async () => {
-  berth = await startBerth({ env: { LANGUAGE: 'de', LANG: 'de_DE.UTF-8' } });
+  berth = await startBerth({ env: { LANGUAGE: 'de' } });
 });
 
 async function changes(projectId: string) {

@@ -59,9 +59,14 @@ test('a secret file reaches a delegate through no diff, commit, stash or blame',
 
   const agent = await berth.delegate(projectId, 'auto');
   const views = [
-    ...[{}, { staged: true }, { from: 'HEAD~' }, { from: 'HEAD~', to: 'stash' }, { paths: ['.env', 'a.txt'] }].map(
-      (args) => ['git_diff', args] as const,
-    ),
+    ...[
+      {},
+      { staged: true },
+      { from: 'HEAD~' },
+      { from: 'HEAD~', to: 'stash' },
+      { from: 'HEAD~', paths: ['moved.txt', 'a.txt'] },
+      { paths: ['.env', 'a.txt'] },
+    ].map((args) => ['git_diff', args] as const),
     ...['HEAD', 'HEAD~', 'stash@{0}', 'stash^2^', 'stash^3'].map((ref) => ['git_show', { ref }] as const),
   ];
   for (const [tool, args] of views) {

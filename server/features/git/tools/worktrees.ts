@@ -42,7 +42,7 @@ export const worktreeTools = (worktrees: Worktrees) => ({
     description: 'Show all that a worktree has changed since it forked, committed or not.',
     capabilities: ['owner', 'read'],
     input: Chosen,
-    output: Patch,
+    output: Patch.extend({ base: z.string() }),
     run: ({ projectId, worktree }, { mayRead, signal }) => worktrees.diff(projectId, worktree, mayRead, signal),
     render: renderPatch,
   }),

@@ -136,7 +136,7 @@ export class Worktrees {
             createdAt: new Date(),
           },
         });
-        const { spaceId } = await spaces.forProject(projectId, `${branch} · ${projects.get(parentProjectId).name}`);
+        const { spaceId } = await spaces.forProject(projectId, branch);
         return { projectId, spaceId, path, port, copied: Object.keys(copied) };
       }),
     );
@@ -148,7 +148,7 @@ export class Worktrees {
     name: string,
     mayRead: (path: string) => boolean,
     signal?: AbortSignal,
-  ): Promise<Patch> {
+  ): Promise<Patch & { base: string }> {
     const { path, commit } = await this.find(projectId, name);
     const [parent, tree] = await Promise.all([
       this.repositories.read(projectId),
@@ -156,7 +156,7 @@ export class Worktrees {
     ]);
     if (!tree) throw new ToolError('NOT_FOUND', `${path} is no longer a worktree.`);
     const base = await parent.git.text(['merge-base', 'HEAD', commit]);
-    return patchSince(tree, base, this.core.paths.folder('git'), mayRead);
+    return { base, ...(await patchSince(tree, base, this.core.paths.folder('git'), mayRead)) };
   }
 
   /** Merges a worktree into the project's branch. Its uncommitted work is first committed with `message`. */
@@ -226,6 +226,7 @@ export class Worktrees {
   private async forget(projectId: string): Promise<void> {
     const { spaces, projects } = this.services;
     for (const space of spaces.list()) if (space.projectId === projectId) await spaces.close(space.spaceId);
+    await spaces.closePanes('git-worktree', projectId);
     await projects.forget(projectId);
   }
 
