@@ -2,8 +2,6 @@ export const MAX_MESSAGE_CHARACTERS = 1_000_000;
 export const MAX_ATTACHMENTS = 20;
 /** Of one attached file, tab or terminal. */
 export const MAX_ATTACHED_CHARACTERS = 200_000;
-/** The most that every hosted provider accepts. */
-export const MAX_IMAGE_BYTES = 5 * 1024 * 1024;
 export const MAX_QUEUED_MESSAGES = 20;
 /** Of one tool's result, as it is stored and as a large model reads it. */
 export const MAX_RESULT_CHARACTERS = 60_000;

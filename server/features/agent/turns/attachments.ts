@@ -1,10 +1,11 @@
 import { readFile, stat } from 'node:fs/promises';
 import type { Core, ToolContext } from '../../../core/index.ts';
+import { MAX_UPLOAD_BYTES } from '../../../protocol/agent-limits.ts';
 import type { Attached, Attachment } from '../../../protocol/agents.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Editor } from '../../editor/index.ts';
 import type { Projects } from '../../project/index.ts';
-import { clip, MAX_ATTACHED_CHARACTERS, MAX_IMAGE_BYTES } from '../limits.ts';
+import { clip, MAX_ATTACHED_CHARACTERS } from '../limits.ts';
 import type { Transcript } from '../store/transcript.ts';
 import { renderCall } from './render-call.ts';
 
@@ -29,7 +30,7 @@ function asText(label: string, text: string): Attached {
 }
 
 function checkSize(label: string, bytes: number): void {
-  if (bytes > MAX_IMAGE_BYTES)
+  if (bytes > MAX_UPLOAD_BYTES)
     throw new ToolError('LIMIT_EXCEEDED', `${label} is over 5 MB, too large to attach. Make it smaller.`);
 }
 

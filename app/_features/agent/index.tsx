@@ -1,0 +1,74 @@
+import type { PickedElement } from '@protocol/browser.ts';
+import { Bot, FileDiff, MessageSquarePlus } from 'lucide-react';
+import { lazy } from 'react';
+import { useCollection, useItem } from '@/_client/index.ts';
+import type { Feature, TabState } from '@/_shell/index.ts';
+import { Dot, IconButton, Spinner } from '@/_ui/index.ts';
+import { addCommitBoxAction } from '../git/index.ts';
+import { Notifications } from './notifications.tsx';
+import { NEW, openConversation, openLatest, PANE, REVIEW_PANE } from './open.ts';
+
+addCommitBoxAction(lazy(() => import('./suggest-message.tsx')));
+
+function useConversationTab(agentId: string, projectId: string | null): TabState {
+  const conversation = useItem('conversations', agentId, projectId ?? '');
+  if (!conversation) return {};
+  const { title, state, isUnread } = conversation;
+  return {
+    title,
+    icon: state === 'working' ? <Spinner className="size-3.5" /> : undefined,
+    tone: state === 'needsYou' ? 'warning' : undefined,
+    badge: isUnread && <Dot tone="accent" />,
+  };
+}
+
+export const feature: Feature = {
+  panes: [
+    {
+      kind: PANE,
+      icon: Bot,
+      component: lazy(() => import('./pane/agent-pane.tsx')),
+      useTab: ({ key }, projectId) => useConversationTab(key, projectId),
+    },
+    { kind: REVIEW_PANE, icon: FileDiff, component: lazy(() => import('./review/review-pane.tsx')) },
+  ],
+  views: [
+    {
+      id: 'agents',
+      title: 'Agents',
+      icon: Bot,
+      order: 60,
+      component: lazy(() => import('./conversation-list.tsx')),
+      actions: () => <IconButton icon={MessageSquarePlus} label="New conversation" onClick={() => openConversation(NEW)} />,
+      useBadge: (projectId) => useCollection('conversations', projectId)?.filter(({ state, isUnread, isRunning }) => isUnread || (isRunning && state === 'needsYou')).length || undefined,
+    },
+  ],
+  commands: [
+    {
+      id: 'agent.open',
+      category: 'Agents',
+      title: 'Ask an agent',
+      icon: Bot,
+      keys: 'Mod+I',
+      when: ({ projectId }) => projectId !== null,
+      run: () => openLatest(),
+    },
+    {
+      id: 'agent.new',
+      category: 'Agents',
+      title: 'New conversation',
+      icon: MessageSquarePlus,
+      opensTab: true,
+      when: ({ projectId }) => projectId !== null,
+      run: () => openConversation(NEW),
+    },
+    {
+      id: 'agent.attachElement',
+      title: 'Send the element to an agent',
+      isHidden: true,
+      run: async (_context, args) => (await import('./composer/attach-element.ts')).attachElement(args?.element as PickedElement),
+    },
+  ],
+  settingsPages: [{ id: 'agents', title: 'Agents', icon: Bot, order: 51 }],
+  overlays: [Notifications],
+};

@@ -1,0 +1,47 @@
+import type { Conversation } from '@protocol/agents.ts';
+import { useEffect } from 'react';
+import { call, readCollection, watchCollection } from '@/_client/index.ts';
+import { currentContext, switchSpace } from '@/_shell/index.ts';
+import { toast } from '@/_ui/index.ts';
+import { onScreen, openConversation } from './open.ts';
+
+async function show({ agentId, projectId, title }: Conversation): Promise<void> {
+  if (currentContext().projectId !== projectId) {
+    const space = (await call('space_list', {})).spaces.find((each) => each.projectId === projectId);
+    if (!space) return;
+    switchSpace(space.spaceId);
+  }
+  await openConversation(agentId, title);
+}
+
+function announce(conversation: Conversation): void {
+  const { agentId, title, state, isRunning } = conversation;
+  const news = state === 'needsYou' ? 'An agent needs you' : 'An agent is done';
+  if (!document.hasFocus() && window.Notification?.permission === 'granted') {
+    new Notification(news, { body: title, tag: agentId }).onclick = (): void => {
+      window.focus();
+      void show(conversation);
+    };
+  }
+  // While it runs, what it needs is leave, and that has a card of its own.
+  if (isRunning || onScreen.has(agentId)) return;
+  const action = { label: 'Open', run: (): Promise<void> => show(conversation) };
+  toast(news, { id: agentId, tone: state === 'needsYou' ? 'warning' : 'success', description: title, action });
+}
+
+/** Tells the user when a conversation, in any project, needs them or has finished. */
+export function Notifications(): null {
+  useEffect(() => {
+    let before = readCollection('conversations');
+    return watchCollection('conversations', undefined, () => {
+      const now = readCollection('conversations');
+      for (const conversation of now?.values() ?? []) {
+        const { agentId, state, isUnread, parentId } = conversation;
+        const hasStopped = before?.get(agentId)?.state === 'working' && state !== 'working';
+        if (hasStopped && (state === 'needsYou' || (isUnread && !parentId))) announce(conversation);
+      }
+      before = now;
+    });
+  }, []);
+  return null;
+}

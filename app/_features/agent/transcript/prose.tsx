@@ -1,0 +1,23 @@
+import { memo, type ReactNode } from 'react';
+import { Markdown } from '@/_ui/index.ts';
+import { openFile } from '../../editor/index.tsx';
+import { blocksOf } from './blocks.ts';
+
+/** A link with no scheme is to a file of the project, as in `src/a.ts#L12` or `src/a.ts:12`. */
+function openProjectLink(href: string): boolean {
+  const [, path, line] = /^(?:\.\/)?([^:#]+)(?:(?:#L|:)(\d+).*)?$/.exec(href) ?? [];
+  if (path) void openFile(decodeURI(path), { line: line ? Number(line) : undefined });
+  return Boolean(path);
+}
+
+const Block = memo(({ text }: { text: string }): ReactNode => <Markdown text={text} onLink={openProjectLink} />);
+
+export function Prose({ text, isStreaming }: { text: string; isStreaming: boolean }): ReactNode {
+  return (
+    <div className="flex flex-col gap-[0.7em] px-1">
+      {[...(isStreaming ? blocksOf(text) : [text]).entries()].map(([position, block]) => (
+        <Block key={position} text={block} />
+      ))}
+    </div>
+  );
+}
