@@ -15,12 +15,19 @@ export async function compact(agentId: string): Promise<void> {
 
 export function conversationMenu({ agentId, title, acp, isRunning }: Conversation): MenuEntry[] {
   const rename = async (): Promise<void> => {
-    const next = await prompt({ title: 'Rename conversation', label: 'Title', initialValue: title, confirmLabel: 'Rename' });
+    const next = await prompt({
+      title: 'Rename conversation',
+      label: 'Title',
+      initialValue: title,
+      confirmLabel: 'Rename',
+    });
     if (next) await call('agent_update', { agentId, title: next });
   };
   const remove = async (): Promise<void> => {
-    const description = 'Its transcript is deleted for good, and its turns can no longer be undone. Your files stay as they are.';
-    if (await confirm({ title: `Delete “${title}”?`, description, confirmLabel: 'Delete', isDanger: true })) await call('agent_delete', { agentId });
+    const description =
+      'Its transcript is deleted for good, and its turns can no longer be undone. Your files stay as they are.';
+    if (await confirm({ title: `Delete “${title}”?`, description, confirmLabel: 'Delete', isDanger: true }))
+      await call('agent_delete', { agentId });
   };
   return [
     { label: 'Rename…', icon: Pencil, run: rename },

@@ -3,7 +3,21 @@ import { Bot, CircleAlert, Ellipsis, MessageSquare, Search } from 'lucide-react'
 import { type ReactNode, useDeferredValue, useState } from 'react';
 import { useCollection, useQuery } from '@/_client/index.ts';
 import { useActivePane, type ViewProps } from '@/_shell/index.ts';
-import { Badge, Button, Dot, EmptyState, ErrorState, formatRelativeTime, IconButton, Input, ListRow, Loading, Menu, Spinner, showMenu } from '@/_ui/index.ts';
+import {
+  Badge,
+  Button,
+  Dot,
+  EmptyState,
+  ErrorState,
+  formatRelativeTime,
+  IconButton,
+  Input,
+  ListRow,
+  Loading,
+  Menu,
+  Spinner,
+  showMenu,
+} from '@/_ui/index.ts';
 import { conversationMenu } from './actions.ts';
 import { NEW, openConversation } from './open.ts';
 
@@ -19,7 +33,13 @@ function Row({ conversation, isSelected }: { conversation: Conversation; isSelec
   const trailing = {
     working: 'Working',
     needsYou: <Badge tone="warning">Needs you</Badge>,
-    done: isUnread ? <><Dot tone="accent" /> Unread</> : formatRelativeTime(updatedAt),
+    done: isUnread ? (
+      <>
+        <Dot tone="accent" /> Unread
+      </>
+    ) : (
+      formatRelativeTime(updatedAt)
+    ),
   };
   return (
     <ListRow
@@ -50,7 +70,11 @@ export default function ConversationList({ projectId }: ViewProps): ReactNode {
   if (!conversations) return <Loading />;
   if (conversations.length === 0) {
     return (
-      <EmptyState icon={Bot} title="No conversations yet" description="Ask for a change, watch it being made, and keep or undo it.">
+      <EmptyState
+        icon={Bot}
+        title="No conversations yet"
+        description="Ask for a change, watch it being made, and keep or undo it."
+      >
         <Button variant="primary" onClick={() => openConversation(NEW)}>
           Start a conversation
         </Button>
@@ -58,10 +82,21 @@ export default function ConversationList({ projectId }: ViewProps): ReactNode {
     );
   }
   const matches = query && found.data ? new Set(found.data.conversations.map(({ agentId }) => agentId)) : undefined;
-  const shown = conversations.filter(({ agentId }) => matches?.has(agentId) ?? true).sort((a, b) => b.updatedAt - a.updatedAt);
+  const shown = conversations
+    .filter(({ agentId }) => matches?.has(agentId) ?? true)
+    .sort((a, b) => b.updatedAt - a.updatedAt);
   return (
     <div className="flex size-full min-h-0 flex-col">
-      <Input data-autofocus className="mx-2 mb-2 shrink-0" icon={Search} aria-label="Search conversations" placeholder="Search conversations" maxLength={200} value={typed} onChange={(event) => setTyped(event.target.value)} />
+      <Input
+        data-autofocus
+        className="mx-2 mb-2 shrink-0"
+        icon={Search}
+        aria-label="Search conversations"
+        placeholder="Search conversations"
+        maxLength={200}
+        value={typed}
+        onChange={(event) => setTyped(event.target.value)}
+      />
       {query && found.error ? (
         <ErrorState title="The search failed" message={found.error} onRetry={found.reload} />
       ) : shown.length === 0 ? (
@@ -69,7 +104,11 @@ export default function ConversationList({ projectId }: ViewProps): ReactNode {
       ) : (
         <div data-rows className="flex min-h-0 flex-1 flex-col overflow-y-auto pb-2">
           {shown.slice(0, limit).map((conversation) => (
-            <Row key={conversation.agentId} conversation={conversation} isSelected={conversation.agentId === activeKey} />
+            <Row
+              key={conversation.agentId}
+              conversation={conversation}
+              isSelected={conversation.agentId === activeKey}
+            />
           ))}
           {shown.length > limit && (
             <Button variant="ghost" size="sm" className="m-1" onClick={() => setLimit(limit + PAGE)}>

@@ -1,14 +1,15 @@
-import type { PickedElement } from '@protocol/browser.ts';
 import { Bot, FileDiff, MessageSquarePlus } from 'lucide-react';
 import { lazy } from 'react';
 import { useCollection, useItem } from '@/_client/index.ts';
 import type { Feature, TabState } from '@/_shell/index.ts';
 import { Dot, IconButton, Spinner } from '@/_ui/index.ts';
+import { onElementPicked } from '../browser/index.tsx';
 import { addCommitBoxAction } from '../git/index.ts';
 import { Notifications } from './notifications.tsx';
 import { NEW, openConversation, openLatest, PANE, REVIEW_PANE } from './open.ts';
 
 addCommitBoxAction(lazy(() => import('./suggest-message.tsx')));
+onElementPicked(async (element) => (await import('./composer/attach-element.ts')).attachElement(element));
 
 function useConversationTab(agentId: string, projectId: string | null): TabState {
   const conversation = useItem('conversations', agentId, projectId ?? '');
@@ -39,8 +40,13 @@ export const feature: Feature = {
       icon: Bot,
       order: 60,
       component: lazy(() => import('./conversation-list.tsx')),
-      actions: () => <IconButton icon={MessageSquarePlus} label="New conversation" onClick={() => openConversation(NEW)} />,
-      useBadge: (projectId) => useCollection('conversations', projectId)?.filter(({ state, isUnread, isRunning }) => isUnread || (isRunning && state === 'needsYou')).length || undefined,
+      actions: () => (
+        <IconButton icon={MessageSquarePlus} label="New conversation" onClick={() => openConversation(NEW)} />
+      ),
+      useBadge: (projectId) =>
+        useCollection('conversations', projectId)?.filter(
+          ({ state, isUnread, isRunning }) => isUnread || (isRunning && state === 'needsYou'),
+        ).length || undefined,
     },
   ],
   commands: [
@@ -61,12 +67,6 @@ export const feature: Feature = {
       opensTab: true,
       when: ({ projectId }) => projectId !== null,
       run: () => openConversation(NEW),
-    },
-    {
-      id: 'agent.attachElement',
-      title: 'Send the element to an agent',
-      isHidden: true,
-      run: async (_context, args) => (await import('./composer/attach-element.ts')).attachElement(args?.element as PickedElement),
     },
   ],
   settingsPages: [{ id: 'agents', title: 'Agents', icon: Bot, order: 51 }],

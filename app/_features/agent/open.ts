@@ -22,5 +22,11 @@ export function openLatest(): Promise<Pane | undefined> {
 }
 
 export function openReview(agentId: string, seq: number, path?: string): Promise<Pane | undefined> {
-  return openPane({ kind: REVIEW_PANE, key: `${agentId}/${seq}`, title: 'Review changes', focus: true, reveal: { path } });
+  return openPane({
+    kind: REVIEW_PANE,
+    key: `${agentId}/${seq}`,
+    title: 'Review changes',
+    focus: true,
+    reveal: { path },
+  });
 }

@@ -16,12 +16,18 @@ export default function SuggestMessage({ projectId, message, setMessage }: Commi
     if (!model) return;
     const controller = new AbortController();
     setRunning(controller);
-    const answer = await tryTo('suggest a message', call('git_suggest_message', { projectId, model }, { signal: controller.signal }));
+    const answer = await tryTo(
+      'suggest a message',
+      call('git_suggest_message', { projectId, model }, { signal: controller.signal }),
+    );
     setRunning(undefined);
     // What the user has typed is theirs: the suggestion goes under it.
     if (answer) setMessage([typed.current.trim(), answer.message].filter(Boolean).join('\n\n'));
   };
 
-  if (running) return <IconButton icon={CircleStop} label="Stop suggesting" className="animate-pulse" onClick={() => running.abort()} />;
+  if (running)
+    return (
+      <IconButton icon={CircleStop} label="Stop suggesting" className="animate-pulse" onClick={() => running.abort()} />
+    );
   return <IconButton icon={Sparkles} label="Suggest a commit message" onClick={suggest} />;
 }

@@ -3,7 +3,8 @@ import { type PickItem, quickPick, toast } from '@/_ui/index.ts';
 
 async function modelItems(): Promise<PickItem<string>[]> {
   const { models, failures } = await call('model_list', {});
-  for (const { provider, message } of failures) toast(`Could not list the models of ${provider}`, { tone: 'warning', description: message });
+  for (const { provider, message } of failures)
+    toast(`Could not list the models of ${provider}`, { tone: 'warning', description: message });
   return models.map((model) => {
     const [group, ...name] = model.split('/');
     return { value: model, label: name.join('/'), group };

@@ -26,7 +26,11 @@ export function ProviderDialog({ provider, initialKind = 'anthropic', onClose }:
   const usual = KINDS[kind];
 
   const save = async (): Promise<void> => {
-    const fields = { baseUrl: baseUrl || undefined, apiKey: apiKey || undefined, contextTokens: context ? Number(context) : null };
+    const fields = {
+      baseUrl: baseUrl || undefined,
+      apiKey: apiKey || undefined,
+      contextTokens: context ? Number(context) : null,
+    };
     setBusy(true);
     try {
       if (provider) await call('model_provider_update', { providerId: provider.providerId, ...fields });
@@ -63,8 +67,16 @@ export function ProviderDialog({ provider, initialKind = 'anthropic', onClose }:
             </Field>
           </div>
         )}
-        <Field label="Address" hint={kind === 'openai-compatible' && 'llama.cpp, LM Studio, vLLM, OpenRouter and the like.'}>
-          <Input value={baseUrl} required={kind === 'openai-compatible'} placeholder={usual.address} onChange={(event) => setBaseUrl(event.target.value)} />
+        <Field
+          label="Address"
+          hint={kind === 'openai-compatible' && 'llama.cpp, LM Studio, vLLM, OpenRouter and the like.'}
+        >
+          <Input
+            value={baseUrl}
+            required={kind === 'openai-compatible'}
+            placeholder={usual.address}
+            onChange={(event) => setBaseUrl(event.target.value)}
+          />
         </Field>
         <Field label="API key" hint={<KeyPlace />}>
           <Input
@@ -76,7 +88,13 @@ export function ProviderDialog({ provider, initialKind = 'anthropic', onClose }:
           />
         </Field>
         <Field label="Context size, in tokens" error={error}>
-          <Input type="number" min={1024} value={context} placeholder="As the provider says" onChange={(event) => setContext(event.target.value)} />
+          <Input
+            type="number"
+            min={1024}
+            value={context}
+            placeholder="As the provider says"
+            onChange={(event) => setContext(event.target.value)}
+          />
         </Field>
       </div>
     </Dialog>

@@ -57,7 +57,11 @@ export default function Providers(): ReactNode {
                 Pull a model
               </Button>
             )}
-            <IconButton icon={Pencil} label={`Change ${name}`} onClick={() => setOpen({ dialog: 'provider', provider })} />
+            <IconButton
+              icon={Pencil}
+              label={`Change ${name}`}
+              onClick={() => setOpen({ dialog: 'provider', provider })}
+            />
             <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => remove(provider)} />
           </SettingsRow>
         );
@@ -67,7 +71,9 @@ export default function Providers(): ReactNode {
           <Button onClick={ollama.accept}>Use Ollama</Button>
         </SettingsRow>
       )}
-      {providers?.length === 0 && !ollama && <SettingsRow title="No provider yet" description="Add a local server, or a hosted API with your key." />}
+      {providers?.length === 0 && !ollama && (
+        <SettingsRow title="No provider yet" description="Add a local server, or a hosted API with your key." />
+      )}
       {open?.dialog === 'provider' && <ProviderDialog provider={open.provider} onClose={() => setOpen(undefined)} />}
       {open?.dialog === 'pull' && <PullDialog providerName={open.provider.name} onClose={() => setOpen(undefined)} />}
     </SettingsSection>

@@ -15,7 +15,11 @@ export function PullDialog({ providerName, onClose }: { providerName: string; on
     setError(undefined);
     setProgress({ message: 'Starting' });
     try {
-      await call('model_pull', { model: `${providerName}/${name.trim()}` }, { signal: pulling.current.signal, onProgress: setProgress });
+      await call(
+        'model_pull',
+        { model: `${providerName}/${name.trim()}` },
+        { signal: pulling.current.signal, onProgress: setProgress },
+      );
       toast(`${name} is ready`, { tone: 'success' });
       onClose();
     } catch (failure) {
@@ -41,7 +45,13 @@ export function PullDialog({ providerName, onClose }: { providerName: string; on
       }
     >
       <Field label="Model" error={error} hint={total ? `${formatBytes(done)} of ${formatBytes(total)}` : message}>
-        <Input value={name} required disabled={Boolean(progress)} placeholder="qwen3:8b" onChange={(event) => setName(event.target.value)} />
+        <Input
+          value={name}
+          required
+          disabled={Boolean(progress)}
+          placeholder="qwen3:8b"
+          onChange={(event) => setName(event.target.value)}
+        />
       </Field>
       {progress && <Progress className="mt-2" label="Download" value={total ? done / total : undefined} />}
     </Dialog>

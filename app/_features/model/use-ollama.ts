@@ -13,6 +13,7 @@ export function useOllamaOffer(): OllamaOffer | undefined {
   if (!found || isKnown) return undefined;
   return {
     description: `Running on this machine, with ${formatCount(found.models.length, 'model')}.`,
-    accept: () => tryTo('add Ollama', call('model_provider_add', { name: 'ollama', kind: 'ollama', baseUrl: found.baseUrl })),
+    accept: () =>
+      tryTo('add Ollama', call('model_provider_add', { name: 'ollama', kind: 'ollama', baseUrl: found.baseUrl })),
   };
 }

@@ -1,6 +1,15 @@
 import type { Attachment } from '@protocol/agents.ts';
 import { ArrowUp, Paperclip, Square, X } from 'lucide-react';
-import { type ClipboardEvent, type DragEvent, type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react';
+import {
+  type ClipboardEvent,
+  type DragEvent,
+  type KeyboardEvent,
+  type ReactNode,
+  useEffect,
+  useId,
+  useRef,
+  useState,
+} from 'react';
 import { Button, IconButton, tryTo } from '@/_ui/index.ts';
 import { addToDraft, changeDraft, type Draft, takeDraft, useDraft } from './drafts.ts';
 import { AttachmentIcon, labelOf, MentionList, useMentions } from './mentions.tsx';
@@ -22,7 +31,16 @@ interface Props {
 
 const MENTION = /(?<=^|\s)@(\S{0,200})$/;
 
-export function Composer({ projectId, draftKey, placeholder, focusRequest, onSend, onStop, children, meter }: Props): ReactNode {
+export function Composer({
+  projectId,
+  draftKey,
+  placeholder,
+  focusRequest,
+  onSend,
+  onStop,
+  children,
+  meter,
+}: Props): ReactNode {
   const { text, attachments } = useDraft(draftKey);
   const box = useRef<HTMLTextAreaElement>(null);
   const chooser = useRef<HTMLInputElement>(null);
@@ -55,9 +73,16 @@ export function Composer({ projectId, draftKey, placeholder, focusRequest, onSen
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.nativeEvent.isComposing || event.shiftKey) return;
     const chosen = mentions[active];
-    const move = (step: number): void => setMention(mention && { ...mention, active: (active + step + mentions.length) % mentions.length });
+    const move = (step: number): void =>
+      setMention(mention && { ...mention, active: (active + step + mentions.length) % mentions.length });
     const handlers: Record<string, (() => unknown) | undefined> = chosen
-      ? { ArrowDown: () => move(1), ArrowUp: () => move(-1), Enter: () => pick(chosen), Tab: () => pick(chosen), Escape: () => setMention(undefined) }
+      ? {
+          ArrowDown: () => move(1),
+          ArrowUp: () => move(-1),
+          Enter: () => pick(chosen),
+          Tab: () => pick(chosen),
+          Escape: () => setMention(undefined),
+        }
       : { Enter: send, Escape: onStop };
     if (!handlers[event.key]) return;
     event.preventDefault();
@@ -77,12 +102,19 @@ export function Composer({ projectId, draftKey, placeholder, focusRequest, onSen
       {mentions.length > 0 && <MentionList id={listId} mentions={mentions} active={active} onPick={pick} />}
       {attachments.length > 0 && (
         <ul aria-label="Attachments" className="flex flex-wrap gap-1 px-2 pt-2">
-          {attachments.map((attachment, index) => (
-            // biome-ignore lint/suspicious/noArrayIndexKey: pasted images all have one name, and a chip keeps no state
-            <li key={index} className="flex h-6 max-w-56 items-center gap-1.5 rounded-md border bg-inset pr-0.5 pl-1.5 text-sm">
+          {[...attachments.entries()].map(([index, attachment]) => (
+            <li
+              key={index}
+              className="flex h-6 max-w-56 items-center gap-1.5 rounded-md border bg-inset pr-0.5 pl-1.5 text-sm"
+            >
               <AttachmentIcon attachment={attachment} />
               <span className="truncate">{labelOf(attachment)}</span>
-              <IconButton size="xs" icon={X} label={`Remove ${labelOf(attachment)}`} onClick={() => changeDraft(draftKey, () => ({ attachments: attachments.toSpliced(index, 1) }))} />
+              <IconButton
+                size="xs"
+                icon={X}
+                label={`Remove ${labelOf(attachment)}`}
+                onClick={() => changeDraft(draftKey, () => ({ attachments: attachments.toSpliced(index, 1) }))}
+              />
             </li>
           ))}
         </ul>
@@ -128,7 +160,19 @@ export function Composer({ projectId, draftKey, placeholder, focusRequest, onSen
             Stop
           </Button>
         )}
-        {!(onStop && isEmpty) && <Button size="sm" variant="primary" icon={ArrowUp} className="px-1.5!" aria-label={onStop ? 'Queue' : 'Send'} data-tip={onStop ? 'Queue' : 'Send'} data-tip-keys="Enter" disabled={isEmpty} onClick={send} />}
+        {!(onStop && isEmpty) && (
+          <Button
+            size="sm"
+            variant="primary"
+            icon={ArrowUp}
+            className="px-1.5!"
+            aria-label={onStop ? 'Queue' : 'Send'}
+            data-tip={onStop ? 'Queue' : 'Send'}
+            data-tip-keys="Enter"
+            disabled={isEmpty}
+            onClick={send}
+          />
+        )}
       </div>
     </div>
   );

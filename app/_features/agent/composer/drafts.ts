@@ -13,7 +13,7 @@ const MAX_STORED_CHARACTERS = 50_000;
 
 /** Unsent messages by conversation. Their text survives a reload. */
 const useDrafts = create<Record<string, Draft>>()(
-  persist(() => ({}), {
+  persist((): Record<string, Draft> => ({}), {
     name: 'berth.agentDrafts',
     storage: createJSONStorage(() => sessionStorage),
     partialize: (drafts) =>
@@ -44,7 +44,9 @@ export function takeDraft(key: string): Draft {
 export function addToDraft(key: string, { text = '', attachments = [] }: Partial<Draft>): void {
   changeDraft(key, (draft) => ({
     text: [text, draft.text].filter(Boolean).join('\n\n'),
-    attachments: [...new Map([...draft.attachments, ...attachments].map((each) => [JSON.stringify(each), each])).values()],
+    attachments: [
+      ...new Map([...draft.attachments, ...attachments].map((each) => [JSON.stringify(each), each])).values(),
+    ],
   }));
 }
 

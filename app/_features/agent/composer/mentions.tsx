@@ -24,17 +24,29 @@ export function AttachmentIcon({ attachment }: { attachment: Attachment }): Reac
 export function useMentions(projectId: string, query: string | undefined): Attachment[] {
   const tabs = useCollection('tabs');
   const terminals = useCollection('terminals');
-  const { data } = useQuery('workspace_find_files', query === undefined ? null : { projectId, query, limit: MAX_SHOWN });
+  const { data } = useQuery(
+    'workspace_find_files',
+    query === undefined ? null : { projectId, query, limit: MAX_SHOWN },
+  );
   if (query === undefined) return [];
   const isHere = (item: { projectId: string | null }): boolean => item.projectId === projectId;
   const others: Attachment[] = [
     { kind: 'problems' },
-    ...(tabs?.filter(isHere).map(({ tabId, title, url }): Attachment => ({ kind: 'tab', tabId, label: title || url })) ?? []),
-    ...(terminals?.filter(isHere).map(({ terminalId, title }): Attachment => ({ kind: 'terminal', terminalId, label: title })) ?? []),
+    ...(tabs
+      ?.filter(isHere)
+      .map(({ tabId, title, url }): Attachment => ({ kind: 'tab', tabId, label: title || url })) ?? []),
+    ...(terminals
+      ?.filter(isHere)
+      .map(({ terminalId, title }): Attachment => ({ kind: 'terminal', terminalId, label: title })) ?? []),
   ];
   const wanted = query.toLowerCase();
-  const matching = others.filter((each) => each.kind.startsWith(wanted) || (wanted.length > 1 && labelOf(each).toLowerCase().includes(wanted)));
-  return [...matching, ...(data?.files.map(({ path }): Attachment => ({ kind: 'file', path })) ?? [])].slice(0, MAX_SHOWN);
+  const matching = others.filter(
+    (each) => each.kind.startsWith(wanted) || (wanted.length > 1 && labelOf(each).toLowerCase().includes(wanted)),
+  );
+  return [...matching, ...(data?.files.map(({ path }): Attachment => ({ kind: 'file', path })) ?? [])].slice(
+    0,
+    MAX_SHOWN,
+  );
 }
 
 interface ListProps {
@@ -47,7 +59,12 @@ interface ListProps {
 /** The keyboard stays in the message box, which names the active option. */
 export function MentionList({ id, mentions, active, onPick }: ListProps): ReactNode {
   return (
-    <div id={id} role="listbox" aria-label="Things to attach" className="floating absolute inset-x-0 bottom-full z-10 mb-1 p-1">
+    <div
+      id={id}
+      role="listbox"
+      aria-label="Things to attach"
+      className="floating absolute inset-x-0 bottom-full z-10 mb-1 p-1"
+    >
       {mentions.map((mention, index) => (
         <div
           key={JSON.stringify(mention)}
@@ -59,11 +76,16 @@ export function MentionList({ id, mentions, active, onPick }: ListProps): ReactN
             event.preventDefault();
             onPick(mention);
           }}
-          className={clsx('flex h-7 cursor-default items-center gap-2 rounded-md px-2', index === active ? 'bg-selected' : 'hover:bg-hover')}
+          className={clsx(
+            'flex h-7 cursor-default items-center gap-2 rounded-md px-2',
+            index === active ? 'bg-selected' : 'hover:bg-hover',
+          )}
         >
           <AttachmentIcon attachment={mention} />
           <span className="truncate">{labelOf(mention)}</span>
-          <span className="min-w-0 flex-1 truncate text-faint text-sm">{mention.kind === 'file' ? mention.path : mention.kind !== 'problems' && mention.kind}</span>
+          <span className="min-w-0 flex-1 truncate text-faint text-sm">
+            {mention.kind === 'file' ? mention.path : mention.kind !== 'problems' && mention.kind}
+          </span>
         </div>
       ))}
     </div>

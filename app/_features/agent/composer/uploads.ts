@@ -1,5 +1,5 @@
-import type { Attachment } from '@protocol/agents.ts';
 import { MAX_UPLOAD_BYTES } from '@protocol/agent-limits.ts';
+import type { Attachment } from '@protocol/agents.ts';
 import { tryTo } from '@/_ui/index.ts';
 import { addToDraft } from './drafts.ts';
 
@@ -7,7 +7,8 @@ function read(file: File): Promise<Attachment> {
   return new Promise((resolve, reject) => {
     if (file.size > MAX_UPLOAD_BYTES) throw new Error('It is over 5 MB. Make it smaller.');
     const reader = new FileReader();
-    reader.onload = (): void => resolve({ kind: 'upload', label: file.name, data: String(reader.result).split(',').at(-1) ?? '' });
+    reader.onload = (): void =>
+      resolve({ kind: 'upload', label: file.name, data: String(reader.result).split(',').at(-1) ?? '' });
     reader.onerror = (): void => reject(reader.error);
     reader.readAsDataURL(file);
   });

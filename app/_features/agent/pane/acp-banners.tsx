@@ -4,7 +4,13 @@ import { type ReactNode, useState } from 'react';
 import { call } from '@/_client/index.ts';
 import { Banner, Button, tryTo } from '@/_ui/index.ts';
 
-export function AcpBanners({ agentId, acp: { name, isGoverned, signIn } }: { agentId: string; acp: AcpState }): ReactNode {
+export function AcpBanners({
+  agentId,
+  acp: { name, isGoverned, signIn },
+}: {
+  agentId: string;
+  acp: AcpState;
+}): ReactNode {
   const [trying, setTrying] = useState<AbortController>();
   const use = async (method: string): Promise<void> => {
     const controller = new AbortController();

@@ -27,14 +27,28 @@ function EnginePickers({ conversation: { agentId, model, acp } }: { conversation
     .filter(({ choices }) => choices.length > 1)
     .map(({ id: option, name, value, choices }) => {
       const change = async (): Promise<void> => {
-        const picked = await quickPick({ placeholder: name, items: choices.map((choice) => ({ value: choice.id, label: choice.name })) });
+        const picked = await quickPick({
+          placeholder: name,
+          items: choices.map((choice) => ({ value: choice.id, label: choice.name })),
+        });
         if (picked) await call('agent_choose', { agentId, option, value: picked });
       };
-      return <PickerButton key={option} name={name} value={choices.find(({ id }) => id === value)?.name ?? value} onClick={() => tryTo(`change ${name}`, change)} />;
+      return (
+        <PickerButton
+          key={option}
+          name={name}
+          value={choices.find(({ id }) => id === value)?.name ?? value}
+          onClick={() => tryTo(`change ${name}`, change)}
+        />
+      );
     });
 }
 
-export function ConversationView({ conversation, isVisible, focusRequest }: PaneProps & { conversation: Conversation }): ReactNode {
+export function ConversationView({
+  conversation,
+  isVisible,
+  focusRequest,
+}: PaneProps & { conversation: Conversation }): ReactNode {
   const { agentId, projectId, title, acp, mode, state, isRunning, isUnread, activity } = conversation;
   const draftKey = draftKeyOf(agentId, projectId);
   useShownInline(agentId, isVisible);
@@ -54,7 +68,12 @@ export function ConversationView({ conversation, isVisible, focusRequest }: Pane
         <h2 className="truncate font-medium">{title}</h2>
         {acp && <Badge>{acp.name}</Badge>}
         {state === 'needsYou' && <Badge tone="warning">Needs you</Badge>}
-        <IconButton className="ml-auto" icon={MessageSquarePlus} label="New conversation" onClick={() => openConversation(NEW)} />
+        <IconButton
+          className="ml-auto"
+          icon={MessageSquarePlus}
+          label="New conversation"
+          onClick={() => openConversation(NEW)}
+        />
         <Menu align="end" items={() => conversationMenu(conversation)}>
           <IconButton icon={Ellipsis} label="Conversation actions" />
         </Menu>

@@ -7,7 +7,10 @@ interface Props {
 }
 
 function linesOf(text: string): string[] {
-  return text.split('\n').map((line) => line.trim()).filter(Boolean);
+  return text
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);
 }
 
 export function CustomAgentDialog({ onStart, onClose }: Props): ReactNode {
@@ -19,7 +22,11 @@ export function CustomAgentDialog({ onStart, onClose }: Props): ReactNode {
   const start = (): void => {
     if (!isValid) return;
     onClose();
-    onStart({ command: command.trim(), args: linesOf(args), env: Object.fromEntries(pairs.filter((pair) => pair !== undefined)) });
+    onStart({
+      command: command.trim(),
+      args: linesOf(args),
+      env: Object.fromEntries(pairs.filter((pair) => pair !== undefined)),
+    });
   };
   return (
     <Dialog
@@ -38,13 +45,34 @@ export function CustomAgentDialog({ onStart, onClose }: Props): ReactNode {
     >
       <div className="flex flex-col gap-3">
         <Field label="Program">
-          <Input required value={command} placeholder="A name on the PATH, or a full path" onChange={(event) => setCommand(event.target.value)} />
+          <Input
+            required
+            value={command}
+            placeholder="A name on the PATH, or a full path"
+            onChange={(event) => setCommand(event.target.value)}
+          />
         </Field>
         <Field label="Arguments, one a line">
-          <Textarea className="font-mono text-sm" spellCheck={false} value={args} placeholder="--acp" onChange={(event) => setArgs(event.target.value)} />
+          <Textarea
+            className="font-mono text-sm"
+            spellCheck={false}
+            value={args}
+            placeholder="--acp"
+            onChange={(event) => setArgs(event.target.value)}
+          />
         </Field>
-        <Field label="Environment, one a line" hint="Kept with your keys." error={isValid ? undefined : 'Write each as NAME=value.'}>
-          <Textarea className="font-mono text-sm" spellCheck={false} value={env} placeholder="NAME=value" onChange={(event) => setEnv(event.target.value)} />
+        <Field
+          label="Environment, one a line"
+          hint="Kept with your keys."
+          error={isValid ? undefined : 'Write each as NAME=value.'}
+        >
+          <Textarea
+            className="font-mono text-sm"
+            spellCheck={false}
+            value={env}
+            placeholder="NAME=value"
+            onChange={(event) => setEnv(event.target.value)}
+          />
         </Field>
       </div>
     </Dialog>

@@ -40,12 +40,21 @@ export function NewConversation({ pane, projectId, focusRequest }: PaneProps & {
     const group = 'Agents, over ACP';
     const { presets } = await call('agent_presets', {});
     return [
-      ...presets.map(({ preset, name, version }) => ({ value: () => startAcp({ preset }), label: name, detail: version, group })),
+      ...presets.map(({ preset, name, version }) => ({
+        value: () => startAcp({ preset }),
+        label: name,
+        detail: version,
+        group,
+      })),
       { value: () => setCustomOpen(true), label: 'Custom command…', group },
     ];
   };
   const pickEngine = async (): Promise<string | undefined> => {
-    const manage = { value: () => runCommand('settings.open', { page: 'models' }), label: 'Manage models…', group: 'Settings' };
+    const manage = {
+      value: () => runCommand('settings.open', { page: 'models' }),
+      label: 'Manage models…',
+      group: 'Settings',
+    };
     const picked = await pickModel([...(await acpItems()), manage]);
     if (typeof picked !== 'string') return void (await picked?.());
     setChosen((now) => ({ ...now, model: picked }));
@@ -68,7 +77,10 @@ export function NewConversation({ pane, projectId, focusRequest }: PaneProps & {
     icon: Plug,
     title: 'Use another agent',
     description: 'Claude, Codex, Gemini, OpenCode or Qwen, with your own sign-in.',
-    run: () => tryTo('start the agent', async () => (await quickPick({ placeholder: 'Choose an agent', items: acpItems() }))?.()),
+    run: () =>
+      tryTo('start the agent', async () =>
+        (await quickPick({ placeholder: 'Choose an agent', items: acpItems() }))?.(),
+      ),
   };
   return (
     <div className="flex size-full flex-col">
@@ -78,16 +90,36 @@ export function NewConversation({ pane, projectId, focusRequest }: PaneProps & {
         </Boundary>
       ) : (
         <>
-          <EmptyState icon={Bot} tone="accent" title="What should change?" description="The agent edits, runs the app and tries it in the browser. You can review and undo each turn." />
+          <EmptyState
+            icon={Bot}
+            tone="accent"
+            title="What should change?"
+            description="The agent edits, runs the app and tries it in the browser. You can review and undo each turn."
+          />
           <div className="mx-auto w-full max-w-3xl px-3 pb-3">
-            <Composer projectId={projectId} draftKey={draftKey} placeholder="Ask for a change. @ attaches files, tabs and terminals" focusRequest={focusRequest} onSend={send}>
-              <PickerButton name="Model" value={model || 'Choose a model'} onClick={() => tryTo('choose the model', pickEngine)} />
+            <Composer
+              projectId={projectId}
+              draftKey={draftKey}
+              placeholder="Ask for a change. @ attaches files, tabs and terminals"
+              focusRequest={focusRequest}
+              onSend={send}
+            >
+              <PickerButton
+                name="Model"
+                value={model || 'Choose a model'}
+                onClick={() => tryTo('choose the model', pickEngine)}
+              />
               <ModePicker mode={mode} onChange={(next) => setChosen({ ...chosen, mode: next })} />
             </Composer>
           </div>
         </>
       )}
-      {isCustomOpen && <CustomAgentDialog onStart={(acp) => tryTo('start the agent', startAcp(acp))} onClose={() => setCustomOpen(false)} />}
+      {isCustomOpen && (
+        <CustomAgentDialog
+          onStart={(acp) => tryTo('start the agent', startAcp(acp))}
+          onClose={() => setCustomOpen(false)}
+        />
+      )}
     </div>
   );
 }

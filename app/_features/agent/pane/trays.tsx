@@ -20,11 +20,20 @@ export function Plan({ steps, isRunning }: { steps: PlanStep[]; isRunning: boole
   const isOpen = wish ?? (isRunning && done < steps.length);
   return (
     <section aria-label="Plan" className="rounded-lg border bg-inset text-sm">
-      <button type="button" aria-expanded={isOpen} onClick={() => setWish(!isOpen)} className="flex h-7 w-full items-center gap-1.5 rounded-lg px-2">
+      <button
+        type="button"
+        aria-expanded={isOpen}
+        onClick={() => setWish(!isOpen)}
+        className="flex h-7 w-full items-center gap-1.5 rounded-lg px-2"
+      >
         <ChevronRight className={clsx('size-3.5 text-faint transition-transform', isOpen && 'rotate-90')} />
         <span className="font-medium">Plan</span>
-        <span className="min-w-0 flex-1 truncate text-left text-muted">{!isOpen && steps.find(({ status }) => status !== 'completed')?.text}</span>
-        <span className="text-faint tabular-nums">{done} of {steps.length}</span>
+        <span className="min-w-0 flex-1 truncate text-left text-muted">
+          {!isOpen && steps.find(({ status }) => status !== 'completed')?.text}
+        </span>
+        <span className="text-faint tabular-nums">
+          {done} of {steps.length}
+        </span>
       </button>
       {isOpen && (
         <ol className="flex max-h-32 flex-col gap-1 overflow-y-auto px-2 pb-2">
@@ -40,16 +49,31 @@ export function Plan({ steps, isRunning }: { steps: PlanStep[]; isRunning: boole
   );
 }
 
-export function Queue({ conversation: { agentId, queue }, draftKey }: { conversation: Conversation; draftKey: string }): ReactNode {
+export function Queue({
+  conversation: { agentId, queue },
+  draftKey,
+}: {
+  conversation: Conversation;
+  draftKey: string;
+}): ReactNode {
   if (queue.length === 0) return null;
-  const takeBack = async (messageId: string): Promise<void> => addToDraft(draftKey, await call('agent_unqueue', { agentId, messageId }));
+  const takeBack = async (messageId: string): Promise<void> =>
+    addToDraft(draftKey, await call('agent_unqueue', { agentId, messageId }));
   return (
-    <ul aria-label="Queued messages" className="max-h-28 animate-appear-late divide-y overflow-y-auto rounded-lg border bg-inset text-sm">
+    <ul
+      aria-label="Queued messages"
+      className="max-h-28 animate-appear-late divide-y overflow-y-auto rounded-lg border bg-inset text-sm"
+    >
       {queue.map(({ messageId, text }) => (
         <li key={messageId} className="flex h-7 items-center gap-1.5 pr-1 pl-2">
           <Clock className="size-3.5 text-faint" />
           <span className="min-w-0 flex-1 truncate">{text}</span>
-          <IconButton size="xs" icon={Undo2} label="Take back" onClick={() => tryTo('take it back', takeBack(messageId))} />
+          <IconButton
+            size="xs"
+            icon={Undo2}
+            label="Take back"
+            onClick={() => tryTo('take it back', takeBack(messageId))}
+          />
         </li>
       ))}
     </ul>

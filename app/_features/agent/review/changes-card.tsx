@@ -18,11 +18,18 @@ export function ChangesCard({ agentId, entry }: { agentId: string; entry: EntryO
         </Button>
       </div>
       {files.slice(0, MAX_LISTED).map((file) => (
-        <ListRow key={file.path} icon={<FileIcon path={file.path} />} trailing={<FileState file={file} />} onClick={() => openReview(agentId, seq, file.path)}>
+        <ListRow
+          key={file.path}
+          icon={<FileIcon path={file.path} />}
+          trailing={<FileState file={file} />}
+          onClick={() => openReview(agentId, seq, file.path)}
+        >
           {file.path}
         </ListRow>
       ))}
-      {files.length > MAX_LISTED && <p className="px-3 py-1 text-faint text-sm">and {formatCount(files.length - MAX_LISTED, 'other')}</p>}
+      {files.length > MAX_LISTED && (
+        <p className="px-3 py-1 text-faint text-sm">and {formatCount(files.length - MAX_LISTED, 'other')}</p>
+      )}
     </section>
   );
 }

@@ -30,6 +30,9 @@ export function clearComments(review: string): void {
 
 export function messageFrom(comments: Comment[]): string {
   const sorted = comments.toSorted((a, b) => a.path.localeCompare(b.path) || a.line.index - b.line.index);
-  const items = sorted.map(({ path, line, text }) => `${path}:${line.number}${line.kind === 'removed' ? ' (removed line)' : ''}\n> ${line.text.trim()}\n${text.trim()}`);
+  const items = sorted.map(
+    ({ path, line, text }) =>
+      `${path}:${line.number}${line.kind === 'removed' ? ' (removed line)' : ''}\n> ${line.text.trim()}\n${text.trim()}`,
+  );
   return ['Please address my comments on your changes.', ...items].join('\n\n');
 }

@@ -17,7 +17,11 @@ export default function ReviewPane({ pane, reveal }: PaneProps): ReactNode {
   const comments = useComments(pane.key).filter(({ text }) => text.trim());
   const [limit, setLimit] = useState(PAGE);
   useChannel('transcripts', agentId, (update) => {
-    if (update.type === 'reset' || update.events.some((event) => event.type === 'entry' && event.entry.seq === Number(seq))) reload();
+    if (
+      update.type === 'reset' ||
+      update.events.some((event) => event.type === 'entry' && event.entry.seq === Number(seq))
+    )
+      reload();
   });
 
   const entry = data?.entries[0];
@@ -42,7 +46,15 @@ export default function ReviewPane({ pane, reveal }: PaneProps): ReactNode {
       </Toolbar>
       <div className="min-h-0 flex-1 overflow-y-auto">
         {entry.files.slice(0, limit).map((file, index) => (
-          <FileReview key={file.path} agentId={agentId} entry={entry} file={file} review={pane.key} startsOpen={index < OPEN_AT_FIRST} reveal={reveal?.path === file.path ? reveal : undefined} />
+          <FileReview
+            key={file.path}
+            agentId={agentId}
+            entry={entry}
+            file={file}
+            review={pane.key}
+            startsOpen={index < OPEN_AT_FIRST}
+            reveal={reveal?.path === file.path ? reveal : undefined}
+          />
         ))}
         {entry.files.length > limit && (
           <Button variant="ghost" className="m-2" onClick={() => setLimit(limit + PAGE)}>

@@ -21,7 +21,15 @@ export function FileState({ file: { verdict, author, change } }: { file: TurnFil
   );
 }
 
-function UnclearDialog({ files, onUndo, onClose }: { files: TurnFile[]; onUndo(confirmed: string[]): void; onClose(): void }): ReactNode {
+function UnclearDialog({
+  files,
+  onUndo,
+  onClose,
+}: {
+  files: TurnFile[];
+  onUndo(confirmed: string[]): void;
+  onClose(): void;
+}): ReactNode {
   const [confirmed, setConfirmed] = useState<string[]>([]);
   return (
     <Dialog
@@ -43,7 +51,12 @@ function UnclearDialog({ files, onUndo, onClose }: { files: TurnFile[]; onUndo(c
     >
       <div className="flex max-h-64 flex-col gap-1.5 overflow-y-auto p-0.5">
         {files.map(({ path, change }) => (
-          <Checkbox key={path} label={`${path} (${change})`} checked={confirmed.includes(path)} onChange={(isOn) => setConfirmed(isOn ? [...confirmed, path] : confirmed.filter((each) => each !== path))} />
+          <Checkbox
+            key={path}
+            label={`${path} (${change})`}
+            checked={confirmed.includes(path)}
+            onChange={(isOn) => setConfirmed(isOn ? [...confirmed, path] : confirmed.filter((each) => each !== path))}
+          />
         ))}
       </div>
     </Dialog>
@@ -53,7 +66,9 @@ function UnclearDialog({ files, onUndo, onClose }: { files: TurnFile[]; onUndo(c
 /** Keep and Undo, for a turn or one of its files. */
 export function VerdictButtons({ agentId, entry: { seq, files }, file }: Props): ReactNode {
   const [stage, setStage] = useState<'asking' | 'undoing'>();
-  const chosen = file ? [file].filter(({ verdict }) => verdict !== 'undone') : files.filter(({ verdict }) => verdict === 'open');
+  const chosen = file
+    ? [file].filter(({ verdict }) => verdict !== 'undone')
+    : files.filter(({ verdict }) => verdict === 'open');
   const unclear = chosen.filter(({ author }) => author !== 'agent');
   const target = { agentId, seq, paths: file && [file.path] };
   if (chosen.length === 0) return null;
@@ -69,11 +84,22 @@ export function VerdictButtons({ agentId, entry: { seq, files }, file }: Props):
   const noun = file ? 'file' : 'all';
   return (
     <>
-      <Button size="sm" variant="ghost" icon={Undo2} isBusy={stage === 'undoing'} onClick={() => (unclear.length > 0 ? setStage('asking') : undo([]))}>
+      <Button
+        size="sm"
+        variant="ghost"
+        icon={Undo2}
+        isBusy={stage === 'undoing'}
+        onClick={() => (unclear.length > 0 ? setStage('asking') : undo([]))}
+      >
         Undo {noun}
       </Button>
       {file?.verdict !== 'kept' && (
-        <Button size="sm" variant="ghost" icon={Check} onClick={() => tryTo('keep the changes', call('agent_keep', target))}>
+        <Button
+          size="sm"
+          variant="ghost"
+          icon={Check}
+          onClick={() => tryTo('keep the changes', call('agent_keep', target))}
+        >
           Keep {noun}
         </Button>
       )}

@@ -25,11 +25,20 @@ const NOTICE_ICONS = {
   warning: <TriangleAlert className="mt-0.5 size-3.5 text-warning" />,
   danger: <CircleAlert className="mt-0.5 size-3.5 text-danger" />,
 };
-const GO_ON: Partial<Record<EntryOf<'turn'>['stopReason'], string>> = { stalled: 'Continue', max_steps: 'Continue', max_tokens: 'Continue', error: 'Try again' };
+const GO_ON: Partial<Record<EntryOf<'turn'>['stopReason'], string>> = {
+  stalled: 'Continue',
+  max_steps: 'Continue',
+  max_tokens: 'Continue',
+  error: 'Try again',
+};
 
 function SendButton({ agentId, text }: { agentId: string; text: string }): ReactNode {
   return (
-    <Button size="sm" className="h-auto! min-h-6 max-w-full whitespace-normal! py-0.5" onClick={() => tryTo('send the message', call('agent_send', { agentId, text }))}>
+    <Button
+      size="sm"
+      className="h-auto! min-h-6 max-w-full whitespace-normal! py-0.5"
+      onClick={() => tryTo('send the message', call('agent_send', { agentId, text }))}
+    >
       {text}
     </Button>
   );
@@ -60,7 +69,10 @@ function UserMessage({ agentId, entry: { text, attached } }: Props<EntryOf<'user
 function Notice({ entry: { tone, text, detail } }: Props<EntryOf<'notice'>>): ReactNode {
   if (tone === 'info' && detail) return <Disclosure label={text}>{detail}</Disclosure>;
   return (
-    <div role={tone === 'danger' ? 'alert' : undefined} className={clsx('rounded-lg', { 'bg-danger/8': tone === 'danger', 'bg-warning/8': tone === 'warning' })}>
+    <div
+      role={tone === 'danger' ? 'alert' : undefined}
+      className={clsx('rounded-lg', { 'bg-danger/8': tone === 'danger', 'bg-warning/8': tone === 'warning' })}
+    >
       <p className={clsx('flex gap-2', tone === 'info' ? 'px-1 text-faint text-sm leading-4.5' : 'px-2.5 py-2')}>
         {NOTICE_ICONS[tone]}
         <span className="wrap-anywhere min-w-0">{text}</span>
@@ -117,9 +129,17 @@ export const EntryView = memo((props: Props): ReactNode => {
     case 'assistant':
       return entry.text.trim() && <Prose text={entry.text} isStreaming={isLive} />;
     case 'reasoning':
-      return entry.text.trim() && <Disclosure label={isLive ? `Thinking: ${entry.text.slice(-60)}` : 'Reasoning'}>{entry.text.trim()}</Disclosure>;
+      return (
+        entry.text.trim() && (
+          <Disclosure label={isLive ? `Thinking: ${entry.text.slice(-60)}` : 'Reasoning'}>
+            {entry.text.trim()}
+          </Disclosure>
+        )
+      );
     case 'tool':
-      return (entry.status === 'failed' || !SHOWN_ELSEWHERE.has(entry.name)) && <ToolCard agentId={agentId} entry={entry} />;
+      return (
+        (entry.status === 'failed' || !SHOWN_ELSEWHERE.has(entry.name)) && <ToolCard agentId={agentId} entry={entry} />
+      );
     case 'question':
       return <Question {...props} entry={entry} />;
     case 'notice':

@@ -9,19 +9,30 @@ export function Disclosure({ label, children }: { label: ReactNode; children: Re
   const [isOpen, setOpen] = useState(false);
   return (
     <div className="text-muted text-sm">
-      <button type="button" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)} className="flex min-h-6 items-center gap-1 rounded-md px-1 text-left text-faint hover:text-fg">
+      <button
+        type="button"
+        aria-expanded={isOpen}
+        onClick={() => setOpen(!isOpen)}
+        className="flex min-h-6 items-center gap-1 rounded-md px-1 text-left text-faint hover:text-fg"
+      >
         {label}
         <ChevronRight className={clsx('size-3 transition-transform', isOpen && 'rotate-90')} />
       </button>
-      {isOpen && <div className="wrap-anywhere mt-1 ml-1 whitespace-pre-wrap border-l-2 pl-3 leading-5">{children}</div>}
+      {isOpen && (
+        <div className="wrap-anywhere mt-1 ml-1 whitespace-pre-wrap border-l-2 pl-3 leading-5">{children}</div>
+      )}
     </div>
   );
 }
 
 export function Output({ text, label }: { text: string; label: string }): ReactNode {
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-    <figure tabIndex={0} aria-label={label} className="wrap-anywhere max-h-56 overflow-y-auto whitespace-pre-wrap px-2.5 py-2 font-mono text-muted text-sm leading-4.5">
+    <figure
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+      tabIndex={0}
+      aria-label={label}
+      className="wrap-anywhere max-h-56 overflow-y-auto whitespace-pre-wrap px-2.5 py-2 font-mono text-muted text-sm leading-4.5"
+    >
       {text}
     </figure>
   );
@@ -34,7 +45,12 @@ export function Picture({ agentId, imageId, label }: { agentId: string; imageId:
   const source = data && `data:${data.mimeType};base64,${data.data}`;
   return (
     <>
-      <button type="button" aria-label={`Enlarge ${label}`} onClick={() => setLarge(true)} className="block h-32 min-w-16 max-w-full cursor-zoom-in overflow-hidden rounded-md border bg-inset">
+      <button
+        type="button"
+        aria-label={`Enlarge ${label}`}
+        onClick={() => setLarge(true)}
+        className="block h-32 min-w-16 max-w-full cursor-zoom-in overflow-hidden rounded-md border bg-inset"
+      >
         {source && <img src={source} alt={label} className="h-full object-scale-down" />}
       </button>
       {isLarge && (

@@ -31,7 +31,10 @@ export const Transcript = memo(({ agentId, isRunning, activity }: Props): ReactN
 
   useEffect(() => {
     if (!top) return;
-    const observer = new IntersectionObserver(([seen]) => seen?.isIntersecting && onTopSeen(), { root: scroller.current, rootMargin: '200px' });
+    const observer = new IntersectionObserver(([seen]) => seen?.isIntersecting && onTopSeen(), {
+      root: scroller.current,
+      rootMargin: '200px',
+    });
     observer.observe(top);
     return () => observer.disconnect();
   }, [top]);
@@ -49,15 +52,37 @@ export const Transcript = memo(({ agentId, isRunning, activity }: Props): ReactN
   const latestTurn = last?.kind === 'turn' && !isRunning ? entries.slice(-2) : [];
   return (
     <div className="relative flex min-h-0 flex-1 flex-col">
-      <div ref={scroller} onScroll={({ currentTarget }) => setAway(currentTarget.scrollTop < -NEAR_END_PX)} className="flex flex-1 basis-0 flex-col-reverse overflow-y-auto contain-strict">
-        <div role="log" aria-label="Transcript" aria-busy={isRunning} className="mx-auto mb-auto flex w-full max-w-3xl shrink-0 flex-col gap-2 p-3">
+      <div
+        ref={scroller}
+        onScroll={({ currentTarget }) => setAway(currentTarget.scrollTop < -NEAR_END_PX)}
+        className="flex flex-1 basis-0 flex-col-reverse overflow-y-auto contain-strict"
+      >
+        <div
+          role="log"
+          aria-label="Transcript"
+          aria-busy={isRunning}
+          className="mx-auto mb-auto flex w-full max-w-3xl shrink-0 flex-col gap-2 p-3"
+        >
           {hasEarlier && (
-            <Button key={`before ${entries[0]?.seq}`} ref={setTop} variant="ghost" size="sm" className="self-center" onClick={showEarlier}>
+            <Button
+              key={`before ${entries[0]?.seq}`}
+              ref={setTop}
+              variant="ghost"
+              size="sm"
+              className="self-center"
+              onClick={showEarlier}
+            >
               Show earlier messages
             </Button>
           )}
           {entries.map((entry) => (
-            <EntryView key={entry.seq} agentId={agentId} entry={entry} isLive={isRunning && entry === last} isLatest={latestTurn.includes(entry)} />
+            <EntryView
+              key={entry.seq}
+              agentId={agentId}
+              entry={entry}
+              isLive={isRunning && entry === last}
+              isLatest={latestTurn.includes(entry)}
+            />
           ))}
           {requests.map((request) => (
             <div key={request.requestId} className="overflow-hidden rounded-lg border border-warning/50">
@@ -74,7 +99,12 @@ export const Transcript = memo(({ agentId, isRunning, activity }: Props): ReactN
       </div>
       {isAway && (
         <div className="floating absolute bottom-2 left-1/2 flex -translate-x-1/2">
-          <IconButton icon={ArrowDown} size="md" label="Go to the end" onClick={() => scroller.current?.scrollTo({ top: 0 })} />
+          <IconButton
+            icon={ArrowDown}
+            size="md"
+            label="Go to the end"
+            onClick={() => scroller.current?.scrollTo({ top: 0 })}
+          />
         </div>
       )}
     </div>

@@ -30,7 +30,8 @@ function apply(page: Loaded, event: TranscriptEvent): Loaded {
     if (known) entries = entries.with(index, event.entry);
     else if (index >= 0 || !page.hasEarlier) entries = entries.toSpliced(index + 1, 0, event.entry);
   } else if (known && event.type === 'removed') entries = entries.toSpliced(index, 1);
-  else if (known && event.type === 'text') entries = entries.with(index, { ...known, text: known.text.slice(0, event.offset) + event.text });
+  else if (known && event.type === 'text')
+    entries = entries.with(index, { ...known, text: known.text.slice(0, event.offset) + event.text });
   return { ...page, entries };
 }
 
@@ -66,7 +67,9 @@ export function useTranscript(agentId: string): LiveTranscript {
     async loadEarlier() {
       const before = page?.entries[0]?.seq;
       const { entries, hasEarlier } = await call('agent_read', { agentId, before, limit: PAGE });
-      setPage((now) => (now && now.entries[0]?.seq === before ? { entries: [...entries, ...now.entries], hasEarlier } : now));
+      setPage((now) =>
+        now && now.entries[0]?.seq === before ? { entries: [...entries, ...now.entries], hasEarlier } : now,
+      );
     },
     trim: () => setPage((now) => now && { entries: now.entries.slice(-PAGE * 2), hasEarlier: true }),
   };

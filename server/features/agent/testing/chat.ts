@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { ToolInput } from '../../../api.ts';
 import type { Entry, EntryOf } from '../../../protocol/agents.ts';
 import type { TestBerth } from '../../../testing/index.ts';
@@ -30,3 +30,6 @@ export async function startChat(
   };
   return chat;
 }
+
+/** An ACP agent that does what its prompt spells out. */
+export const FIXTURE_AGENT = { command: process.execPath, args: [resolve('server/features/agent/testing/fixture-agent.mjs')] };
