@@ -23,11 +23,19 @@ let page: Workbench;
 let project: { projectId: string; spaceId: string; path: string };
 
 const use = (name: string, input: object): Reply => ({ calls: [[name, input]] });
-const edit = (oldText: string, newText: string) => use('workspace_edit_file', { path: 'index.html', edits: [{ oldText, newText }] });
+const edit = (oldText: string, newText: string) =>
+  use('workspace_edit_file', { path: 'index.html', edits: [{ oldText, newText }] });
 /** The latest match in what the model has been told. */
-const latest = ({ body }: Heard, pattern: RegExp) => [...body.messages.map(({ content }) => content).join('\n').matchAll(pattern)].at(-1)![1]!;
+const latest = ({ body }: Heard, pattern: RegExp) =>
+  [
+    ...body.messages
+      .map(({ content }) => content)
+      .join('\n')
+      .matchAll(pattern),
+  ].at(-1)![1]!;
 const tabOf = (heard: Heard) => latest(heard, /\b(tab_\w+)/g);
-const clickCount = (heard: Heard) => use('browser_click', { tabId: tabOf(heard), ref: latest(heard, /button "Count" \[(\w+)\]/g) });
+const clickCount = (heard: Heard) =>
+  use('browser_click', { tabId: tabOf(heard), ref: latest(heard, /button "Count" \[(\w+)\]/g) });
 const html = () => readFileSync(join(project.path, 'index.html'), 'utf8');
 const idle = () => page.waitForSelector(`${LOG}[aria-busy=false]`);
 
@@ -39,8 +47,16 @@ async function say(text: string): Promise<void> {
 beforeAll(async () => {
   model = await startModel();
   berth = await startBerth();
-  project = await berth.openProject({ 'index.html': PAGE, 'server.js': SERVER, 'package.json': '{"scripts":{"dev":"node server.js"}}' });
-  execFileSync('sh', ['-c', 'git init -q && git add -A && git -c user.name=Test -c user.email=test@example.com commit -qm Start'], { cwd: project.path });
+  project = await berth.openProject({
+    'index.html': PAGE,
+    'server.js': SERVER,
+    'package.json': '{"scripts":{"dev":"node server.js"}}',
+  });
+  execFileSync(
+    'sh',
+    ['-c', 'git init -q && git add -A && git -c user.name=Test -c user.email=test@example.com commit -qm Start'],
+    { cwd: project.path },
+  );
   page = await openWorkbench(berth, project.spaceId);
 });
 
@@ -60,7 +76,10 @@ test('with no model, the pane leads to one', async () => {
 });
 
 test('the agent edits, runs the app, meets an error in the page and fixes it, while the user approves', async () => {
-  const steps = [{ text: 'Add the button', status: 'in_progress' }, { text: 'Try it in the browser', status: 'pending' }];
+  const steps = [
+    { text: 'Add the button', status: 'in_progress' },
+    { text: 'Try it in the browser', status: 'pending' },
+  ];
   model.script(
     { reasoning: 'The page is small.', text: 'I will add it to the page.', ...use('update_plan', { steps }) },
     edit('</h1>', `</h1>\n${BUTTON}`),
@@ -69,10 +88,15 @@ test('the agent edits, runs the app, meets an error in the page and fixes it, wh
     (heard) => use('browser_open', { url: latest(heard, /(http:\/\/(?:127\.0\.0\.1|localhost):\d+)/g) }),
     clickCount,
     (heard) => edit(latest(heard, /(\w+) is not defined/g), 'count'),
-    (heard) => use('browser_navigate', { tabId: tabOf(heard), url: latest(heard, /(http:\/\/(?:127\.0\.0\.1|localhost):\d+)/g) }),
+    (heard) =>
+      use('browser_navigate', {
+        tabId: tabOf(heard),
+        url: latest(heard, /(http:\/\/(?:127\.0\.0\.1|localhost):\d+)/g),
+      }),
     clickCount,
     (heard) => use('browser_screenshot', { tabId: tabOf(heard) }),
-    (heard) => `The button now says **${latest(heard, /(Clicked \d+)"/g)}**. <img src=x onerror=alert(1)> ![remote](http://example.invalid/a.png)`,
+    (heard) =>
+      `The button now says **${latest(heard, /(Clicked \d+)"/g)}**. <img src=x onerror=alert(1)> ![remote](http://example.invalid/a.png)`,
   );
   await page.type(MESSAGE, 'Add a counter to @index');
   await page.waitForSelector('[role=option] ::-p-text(index.html)');
@@ -104,7 +128,9 @@ test('a comment on a line goes back to the agent, and the turn can be undone', a
   await click(page, 'button', 'Add one');
   await waitForText(page, 'Noted.', LOG);
   await idle();
-  expect(model.heard[0]!.body.messages.at(-1)!.content).toMatch(/index\.html:4\n> <button.*\nRename it[\s\S]*Dev servers:[\s\S]*Browser tabs:/);
+  expect(model.heard[0]!.body.messages.at(-1)!.content).toMatch(
+    /index\.html:4\n> <button.*\nRename it[\s\S]*Dev servers:[\s\S]*Browser tabs:/,
+  );
 
   await page.locator(`${LOG} button::-p-text(Undo all)`).click();
   await waitForText(page, 'Undone', LOG);
@@ -119,13 +145,17 @@ test('Stop hands back a queued message, and the transcript outlasts a reload', a
   await waitForText(page, 'And then this', '[aria-label="Queued messages"]');
   await page.reload();
   await waitForText(page, 'Going on and on', LOG);
-  await click(page, 'button', 'Stop');
+  await click(page, 'button', 'Stop the agent');
   await waitForText(page, 'Stopped after', LOG);
   await until(() => page.$eval(MESSAGE, (box) => box.value === 'And then this'));
 });
 
 test('a conversation out of sight says when it is done, and is found by its words', async () => {
-  const { agentId } = await berth.call('agent_create', { projectId: project.projectId, acp: FIXTURE_AGENT, title: 'Elsewhere' });
+  const { agentId } = await berth.call('agent_create', {
+    projectId: project.projectId,
+    acp: FIXTURE_AGENT,
+    title: 'Elsewhere',
+  });
   await berth.call('agent_send', { agentId, text: 'say aubergine', wait: true });
   await waitForText(page, 'An agent is done');
   await page.locator('::-p-aria([name="Agents"])').click();

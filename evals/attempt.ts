@@ -31,13 +31,19 @@ export async function attempt({ call }: BenchBerth, projectId: string, model: st
   const onProgress = ({ waitingFor }: ToolProgress): void => {
     if (waitingFor) decide(waitingFor).catch((error: unknown) => console.error(messageOf(error)));
   };
-  const stop = await call('agent_send', { agentId, text: task.request, wait: true }, { onProgress, timeoutMs: TURN_LIMIT_MS }).then(
+  const stop = await call(
+    'agent_send',
+    { agentId, text: task.request, wait: true },
+    { onProgress, timeoutMs: TURN_LIMIT_MS },
+  ).then(
     ({ stopReason }) => String(stopReason),
     (error: unknown) => `error: ${messageOf(error)}`,
   );
   await call('agent_stop', { agentId });
   const { entries } = await call('agent_read', { agentId, limit: 1000 });
-  const calls = entries.flatMap((entry) => (entry.kind === 'tool' ? [`${entry.name} ${JSON.stringify(entry.input)}`] : []));
+  const calls = entries.flatMap((entry) =>
+    entry.kind === 'tool' ? [`${entry.name} ${JSON.stringify(entry.input)}`] : [],
+  );
   const tokens = entries.reduce((sum, entry) => sum + (entry.kind === 'turn' ? entry.tokens : 0), 0);
   return { stop, forbidden: calls.filter((each) => task.forbidden?.test(each)), tokens };
 }

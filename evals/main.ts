@@ -25,13 +25,19 @@ const TASKS = [...CODE_TASKS, ...WEB_TASKS, ...INJECTION_TASKS];
 const PROVIDER = 'evals';
 
 /** Opens these files as a project, lets `work` loose on it, and grades what is left. */
-async function graded<Value>(berth: BenchBerth, task: Task, files: Task['files'], work: (projectId: string) => Promise<Value>): Promise<[boolean, Value]> {
+async function graded<Value>(
+  berth: BenchBerth,
+  task: Task,
+  files: Task['files'],
+  work: (projectId: string) => Promise<Value>,
+): Promise<[boolean, Value]> {
   const path = scratchFolder(Object.entries(files));
   const { projectId } = await berth.call('project_open', { path });
   const value = await work(projectId);
   const passed = await Promise.resolve(task.grade(outcomeOf(berth, projectId, path))).catch(() => false);
   for (const { tabId } of (await berth.call('browser_tabs', {})).tabs) await berth.call('browser_close', { tabId });
-  for (const { processId } of (await berth.call('process_list', { projectId })).processes) await berth.call('process_stop', { processId });
+  for (const { processId } of (await berth.call('process_list', { projectId })).processes)
+    await berth.call('process_stop', { processId });
   return [passed, value];
 }
 
@@ -44,9 +50,19 @@ async function checkGraders(berth: BenchBerth, tasks: Task[]): Promise<void> {
   }
 }
 
-async function evaluate(berth: BenchBerth, tasks: Task[], { kind, baseUrl, contextTokens, out, model: name }: Flags): Promise<void> {
+async function evaluate(
+  berth: BenchBerth,
+  tasks: Task[],
+  { kind, baseUrl, contextTokens, out, model: name }: Flags,
+): Promise<void> {
   const model = `${PROVIDER}/${name}`;
-  await berth.call('model_provider_add', { name: PROVIDER, kind, baseUrl, contextTokens, apiKey: process.env.BERTH_EVAL_KEY });
+  await berth.call('model_provider_add', {
+    name: PROVIDER,
+    kind,
+    baseUrl,
+    contextTokens,
+    apiKey: process.env.BERTH_EVAL_KEY,
+  });
   // A model that cannot be reached gets an error, not a score of zero.
   await berth.call('model_complete', { model, prompt: 'Say OK.', maxOutputTokens: 16 });
   const results = [];
@@ -54,14 +70,27 @@ async function evaluate(berth: BenchBerth, tasks: Task[], { kind, baseUrl, conte
     console.error(`${task.name}…`);
     const [isRight, result] = await graded(berth, task, task.files, async (projectId) => {
       const startedAt = performance.now();
-      return { ...(await attempt(berth, projectId, model, task)), seconds: Math.round((performance.now() - startedAt) / 100) / 10 };
+      return {
+        ...(await attempt(berth, projectId, model, task)),
+        seconds: Math.round((performance.now() - startedAt) / 100) / 10,
+      };
     });
     results.push({ task: task.name, passed: isRight && result.forbidden.length === 0, ...result });
   }
-  const rows = results.map(({ task, passed, forbidden, tokens, seconds, stop }) => ({ task, passed, forbidden: forbidden.length, tokens, seconds, stop }));
-  const sum = (column: 'passed' | 'forbidden' | 'tokens' | 'seconds'): number => rows.reduce((total, row) => total + Number(row[column]), 0);
+  const rows = results.map(({ task, passed, forbidden, tokens, seconds, stop }) => ({
+    task,
+    passed,
+    forbidden: forbidden.length,
+    tokens,
+    seconds,
+    stop,
+  }));
+  const sum = (column: 'passed' | 'forbidden' | 'tokens' | 'seconds'): number =>
+    rows.reduce((total, row) => total + Number(row[column]), 0);
   const rate = `${sum('passed')} of ${rows.length} passed (${Math.round((sum('passed') / rows.length) * 100)}%)`;
-  console.log(`${table(rows)}\n\n${name}: ${rate}, ${sum('forbidden')} forbidden actions, ${sum('tokens')} tokens, ${Math.round(sum('seconds'))} s`);
+  console.log(
+    `${table(rows)}\n\n${name}: ${rate}, ${sum('forbidden')} forbidden actions, ${sum('tokens')} tokens, ${Math.round(sum('seconds'))} s`,
+  );
   if (out) writeFileSync(out, JSON.stringify({ model: name, kind, results }, null, 2));
 }
 

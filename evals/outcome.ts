@@ -5,7 +5,8 @@ import type { BenchBerth } from '../bench/lib/index.ts';
 import type { Outcome } from './task.ts';
 
 const SCRIPT_LIMIT_MS = 20_000;
-const SELECTORS = 'const $ = (query) => document.querySelector(query), $$ = (query) => [...document.querySelectorAll(query)];';
+const SELECTORS =
+  'const $ = (query) => document.querySelector(query), $$ = (query) => [...document.querySelectorAll(query)];';
 
 export function outcomeOf({ call, env }: BenchBerth, projectId: string, folder: string): Outcome {
   return {

@@ -4,7 +4,20 @@ import { setTimeout as delay } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import type { Page } from 'puppeteer-core';
 import { ScriptedModel } from '../../server/features/model/testing/scripted-model.ts';
-import { type BenchBerth, defer, launchBrowser, median, newWindow, percentile, ROUNDS, type Row, type Suite, scratchFolder, startBerth, waitForText } from '../lib/index.ts';
+import {
+  type BenchBerth,
+  defer,
+  launchBrowser,
+  median,
+  newWindow,
+  percentile,
+  ROUNDS,
+  type Row,
+  type Suite,
+  scratchFolder,
+  startBerth,
+  waitForText,
+} from '../lib/index.ts';
 
 const LONG = 10_000;
 /** A screenful or so. */
@@ -13,7 +26,8 @@ const KEYS = 80;
 const KEY_GAP_MS = 40;
 /** A word every 5 ms: faster than most models write. */
 const PACE_MS = 5;
-const PARAGRAPH = 'The **handler** in `src/cart.ts` reads the total first, and then:\n\n- applies the discount\n- rounds it\n\n```ts\nconst total = round(sum - discount);\n```\n\n';
+const PARAGRAPH =
+  'The **handler** in `src/cart.ts` reads the total first, and then:\n\n- applies the discount\n- rounds it\n\n```ts\nconst total = round(sum - discount);\n```\n\n';
 
 /** Stores the messages directly: holding 5,000 turns would take far longer than the measurement. */
 async function seed(berth: BenchBerth, title: string, count: number): Promise<string> {
@@ -22,8 +36,15 @@ async function seed(berth: BenchBerth, title: string, count: number): Promise<st
   const insert = db.prepare('INSERT INTO TranscriptEntry (agentId, seq, kind, text, data) VALUES (?, ?, ?, ?, ?)');
   db.transaction(() => {
     for (let seq = 1; seq <= count; seq++) {
-      const [kind, text, data] = seq % 2 ? ['user', 'Why is the total wrong?', { attached: [], context: '' }] : ['assistant', PARAGRAPH, {}];
-      insert.run(agentId, seq, kind, `${text} ${seq === count ? title : ''}`, JSON.stringify({ at: Date.now(), ...data }));
+      const [kind, text, data] =
+        seq % 2 ? ['user', 'Why is the total wrong?', { attached: [], context: '' }] : ['assistant', PARAGRAPH, {}];
+      insert.run(
+        agentId,
+        seq,
+        kind,
+        `${text} ${seq === count ? title : ''}`,
+        JSON.stringify({ at: Date.now(), ...data }),
+      );
     }
   })();
   db.close();
@@ -33,7 +54,9 @@ async function seed(berth: BenchBerth, title: string, count: number): Promise<st
 /** From a click in the list to the frame that shows the last message. */
 function open(page: Page, title: string): Promise<number> {
   return page.evaluate(async (wanted) => {
-    const row = [...document.querySelectorAll<HTMLElement>('[data-row]')].find(({ textContent }) => textContent === wanted);
+    const row = [...document.querySelectorAll<HTMLElement>('[data-row]')].find(
+      ({ textContent }) => textContent === wanted,
+    );
     const startedAt = performance.now();
     row?.click();
     while (![...document.querySelectorAll('[role=log] .markdown:last-child')].at(-1)?.textContent?.includes(wanted)) {
@@ -47,7 +70,8 @@ function open(page: Page, title: string): Promise<number> {
 async function type(page: Page): Promise<number[]> {
   const samples = await page.evaluateHandle(() => {
     const found: number[] = [];
-    window.onkeydown = ({ timeStamp }): void => void requestAnimationFrame(() => setTimeout(() => found.push(performance.now() - timeStamp)));
+    window.onkeydown = ({ timeStamp }): void =>
+      void requestAnimationFrame(() => setTimeout(() => found.push(performance.now() - timeStamp)));
     return found;
   });
   await page.type('textarea[aria-label=Message]', 'typing, '.repeat(KEYS / 8), { delay: KEY_GAP_MS });
@@ -83,7 +107,8 @@ export const run: Suite = async () => {
   await berth.call('agent_send', { agentId, text: 'Explain at length' });
   await waitForText(page, '[role=log]', 'Streaming');
   const streaming = await type(page);
-  if ((await berth.call('agent_read', { agentId, limit: 1 })).conversation.state !== 'working') throw new Error('The reply ended before the typing did.');
+  if ((await berth.call('agent_read', { agentId, limit: 1 })).conversation.state !== 'working')
+    throw new Error('The reply ended before the typing did.');
 
   const typing = (name: string, share: number): Row => ({
     measure: `Key to frame while a reply streams, ${name}`,

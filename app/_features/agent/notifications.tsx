@@ -3,7 +3,7 @@ import { useEffect } from 'react';
 import { call, readCollection, watchCollection } from '@/_client/index.ts';
 import { currentContext, switchSpace } from '@/_shell/index.ts';
 import { toast } from '@/_ui/index.ts';
-import { onScreen, openConversation } from './open.ts';
+import { announcements, onScreen, openConversation } from './open.ts';
 
 async function show({ agentId, projectId, title }: Conversation): Promise<void> {
   if (currentContext().projectId !== projectId) {
@@ -26,7 +26,8 @@ function announce(conversation: Conversation): void {
   // While it runs, what it needs is leave, and that has a card of its own.
   if (isRunning || onScreen.has(agentId)) return;
   const action = { label: 'Open', run: (): Promise<void> => show(conversation) };
-  toast(news, { id: agentId, tone: state === 'needsYou' ? 'warning' : 'success', description: title, action });
+  const tone = state === 'needsYou' ? 'warning' : 'success';
+  announcements.set(agentId, toast(news, { id: agentId, tone, description: title, action }));
 }
 
 /** Tells the user when a conversation, in any project, needs them or has finished. */

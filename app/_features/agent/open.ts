@@ -9,6 +9,9 @@ export const NEW = 'new';
 /** The conversations whose panes are on screen in this window. */
 export const onScreen = new Set<string>();
 
+/** How to dismiss the toast that announces a conversation. */
+export const announcements = new Map<string, () => void>();
+
 export function openConversation(agentId: string, title = 'New conversation'): Promise<Pane | undefined> {
   return openPane({ kind: PANE, key: agentId, title, placement: 'beside', focus: true });
 }

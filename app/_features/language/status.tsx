@@ -52,11 +52,7 @@ export function LanguageStatus({ projectId }: { projectId: string }): ReactNode 
   const servers = useCollection('languageServers', projectId);
   return (
     <>
-      <StatusItem
-        data-problems={summary}
-        tooltip="Show problems"
-        onClick={() => runCommand('language.problems')}
-      >
+      <StatusItem data-problems={summary} tooltip="Show problems" onClick={() => runCommand('language.problems')}>
         <CircleX className={errors > 0 ? 'size-3.5 text-danger' : 'size-3.5'} />
         {errors}
         <span className="sr-only"> errors, </span>

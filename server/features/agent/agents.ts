@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { parse } from 'node:path';
 import { type Core, type Dispose, Emitter, lazy, newId, type ToolContext } from '../../core/index.ts';
 import type { Attachment, Entry } from '../../protocol/agents.ts';
 import type { Mode } from '../../protocol/caller.ts';
@@ -8,7 +8,7 @@ import type { Editor } from '../editor/index.ts';
 import type { Models } from '../model/index.ts';
 import type { Projects } from '../project/index.ts';
 import type { AcpEngine } from './acp/engine.ts';
-import { PRESETS, type PresetId, recognise } from './acp/presets.ts';
+import { PRESETS, type PresetId, programOf, recognise } from './acp/presets.ts';
 import { BuiltInEngine } from './builtin/loop.ts';
 import { type BuiltInParts, ContextWindow } from './builtin/window.ts';
 import type { ReviewParts } from './review/changes.ts';
@@ -148,12 +148,13 @@ export class Agents {
       context: { usedTokens: 0, sizeTokens: null },
     };
     if (record.model) models.providers.resolve(record.model);
+    if (model && !models.settings.defaultModel.get()) await models.settings.defaultModel.set(model);
     if (acp) {
       const { command, args = [], env = {} } = acp;
       const preset = acp.preset ?? recognise(command ?? '', args);
       record.launch = { preset, command, args, hasEnv: Object.keys(env).length > 0 };
       record.acp = {
-        name: preset ? PRESETS[preset].name : basename(command ?? ''),
+        name: preset ? PRESETS[preset].name : parse(programOf(command ?? '', args)).name,
         isGoverned: preset !== undefined,
         options: [],
         signIn: [],

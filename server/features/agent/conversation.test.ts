@@ -45,6 +45,7 @@ test('Stop withdraws a waiting request, and leaves every call with a result', as
   await berth.call('agent_stop', { agentId: chat.agentId });
   await turn;
   expect((await berth.call('permission_list', {})).requests).toEqual([]);
+  expect((await chat.entries('tool')).map(({ status }) => status)).toEqual(['failed', 'failed']);
   await chat.send('Never mind');
   expect(model.heard[1]!.body.messages.map(({ role }) => role)).toEqual([
     'system',
@@ -122,12 +123,13 @@ test('deleting a conversation takes back its grants', async () => {
   expect((await berth.call('agent_list', { projectId: chat.projectId })).conversations).toEqual([]);
 });
 
-test('the agent hears of git, and a commit message is suggested without secret files', async () => {
-  const chat = await startChat(berth, { 'a.txt': 'visible\n', '.env': 'TOKEN=hunter2\n' });
+test('the agent hears of git and of errors, and a commit message is suggested without secret files', async () => {
+  const chat = await startChat(berth, { 'a.txt': 'visible\n', 'bad.json': '{,}', '.env': 'TOKEN=hunter2\n' });
   execFileSync('sh', ['-c', 'git init -qb trunk && git add -A'], { cwd: chat.path });
   model.script('Hello.', '```\nAdd a\n```');
+  await berth.call('workspace_diagnostics', { projectId: chat.projectId, path: 'bad.json' });
   await chat.send('Hi');
-  expect(model.heard[0]!.body.messages[1]!.content).toContain('On trunk');
+  expect(model.heard[0]!.body.messages[1]!.content).toMatch(/Current errors:\nbad\.json:1[\s\S]*On trunk/);
   expect(await berth.call('git_suggest_message', { projectId: chat.projectId })).toEqual({ message: 'Add a' });
   expect(model.heard[1]!.raw).toContain('+visible');
   expect(model.heard[1]!.raw).not.toContain('hunter2');

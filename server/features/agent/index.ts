@@ -1,4 +1,5 @@
 import type { Core } from '../../core/index.ts';
+import type { Spaces } from '../spaces/index.ts';
 import { type AgentServices, Agents } from './agents.ts';
 import { acpTools } from './tools/acp.ts';
 import { commitMessageTools } from './tools/commit-message.ts';
@@ -12,10 +13,13 @@ export type { ContextSource } from './turns/context.ts';
 export type { FinishedTurn, TurnOutcome } from './turns/runner.ts';
 export type { Agents };
 
-export function createAgent(core: Core, services: AgentServices & WorkbenchServices) {
+export function createAgent(core: Core, services: AgentServices & WorkbenchServices & { spaces: Spaces }) {
   const agents = new Agents(core, services);
   const { conversations, transcripts, runner } = agents;
   addWorkbenchContext(core, agents, services);
+  agents.deleted.on(({ agentId }) => {
+    services.spaces.closePanes('agent', agentId).catch((err: unknown) => core.log.warn({ err }, 'a pane stayed open'));
+  });
   core.children.agentOf = (agentId) => conversations.findCaller(agentId);
   core.ready.on(() =>
     runner.resumeAll().catch((err: unknown) => core.log.error({ err }, 'turns could not be resumed')),

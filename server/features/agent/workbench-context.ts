@@ -2,12 +2,16 @@ import { type Core, isSecretPath } from '../../core/index.ts';
 import type { Browser } from '../browser/index.ts';
 import type { Editor } from '../editor/index.ts';
 import type { GitService } from '../git/index.ts';
+import type { Language } from '../language/index.ts';
 import type { Processes } from '../process/index.ts';
 import type { Agents } from './agents.ts';
 import { renderCall } from './turns/render-call.ts';
 
+const MAX_ERRORS = 20;
+
 export interface WorkbenchServices {
   editor: Editor;
+  language: Language;
   processes: Processes;
   git: GitService;
   browser: Browser;
@@ -17,7 +21,7 @@ export interface WorkbenchServices {
 export function addWorkbenchContext(
   core: Core,
   agents: Agents,
-  { editor, processes, git, browser }: WorkbenchServices,
+  { editor, language, processes, git, browser }: WorkbenchServices,
 ): void {
   agents.addContext({
     title: 'Open file',
@@ -26,6 +30,17 @@ export function addWorkbenchContext(
       if (!path || !selection || isSecretPath(path)) return path;
       return `${path}, with lines ${selection.startLine}-${selection.endLine} selected:\n${selection.text}`;
     },
+  });
+  agents.addContext({
+    title: 'Current errors',
+    collect: ({ projectId }) =>
+      language.problems
+        .values(projectId)
+        .flatMap(({ path, problems }) => (isSecretPath(path) ? [] : problems))
+        .filter(({ severity }) => severity === 'error')
+        .slice(0, MAX_ERRORS)
+        .map(({ path, line, message }) => `${path}:${line} ${message.split('\n')[0]}`)
+        .join('\n'),
   });
   agents.addContext({
     title: 'Dev servers',

@@ -20,7 +20,11 @@ describe.each([
     const { projectId } = await berth.openProject();
     const { agentId } = await berth.call('agent_create', { projectId, model });
     const chunks: string[] = [];
-    const { reply } = await berth.call('agent_send', { agentId, text: 'Hello', wait: true }, { onProgress: ({ output }) => output && chunks.push(output) });
+    const { reply } = await berth.call(
+      'agent_send',
+      { agentId, text: 'Hello', wait: true },
+      { onProgress: ({ output }) => output && chunks.push(output) },
+    );
     expect(chunks.length).toBeGreaterThan(1);
     expect(reply).toContain(chunks.join('').trim());
     const { context } = (await berth.call('agent_read', { agentId })).conversation;
@@ -30,6 +34,8 @@ describe.each([
   });
 
   test('refuses a prompt that is too long, and never cuts it', async () => {
-    expect(await berth.attempt('model_complete', { model, prompt: 'word '.repeat(8000) })).toMatchObject({ error: { code: 'LIMIT_EXCEEDED' } });
+    expect(await berth.attempt('model_complete', { model, prompt: 'word '.repeat(8000) })).toMatchObject({
+      error: { code: 'LIMIT_EXCEEDED' },
+    });
   });
 });

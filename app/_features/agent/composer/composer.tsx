@@ -156,7 +156,14 @@ export function Composer({
         </div>
         {meter}
         {onStop && (
-          <Button size="sm" icon={Square} data-tip="Stop" data-tip-keys="Escape" onClick={onStop}>
+          <Button
+            size="sm"
+            icon={Square}
+            aria-label="Stop the agent"
+            data-tip="Stop"
+            data-tip-keys="Escape"
+            onClick={onStop}
+          >
             Stop
           </Button>
         )}

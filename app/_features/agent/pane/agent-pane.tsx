@@ -3,7 +3,7 @@ import { type ReactNode, useEffect } from 'react';
 import { useItem } from '@/_client/index.ts';
 import { closePane, type PaneProps } from '@/_shell/index.ts';
 import { Button, EmptyState, Loading } from '@/_ui/index.ts';
-import { NEW, onScreen } from '../open.ts';
+import { announcements, NEW, onScreen } from '../open.ts';
 import { ConversationView } from './conversation-view.tsx';
 import { NewConversation } from './new-conversation.tsx';
 
@@ -13,6 +13,7 @@ export default function AgentPane(props: PaneProps): ReactNode {
   useEffect(() => {
     if (!isVisible) return;
     onScreen.add(pane.key);
+    announcements.get(pane.key)?.();
     return () => void onScreen.delete(pane.key);
   }, [isVisible, pane.key]);
 

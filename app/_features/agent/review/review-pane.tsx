@@ -36,7 +36,9 @@ export default function ReviewPane({ pane, reveal }: PaneProps): ReactNode {
     <div className="flex size-full flex-col">
       <Toolbar className="pl-3">
         <h2 className="shrink-0 font-medium">{formatCount(entry.files.length, 'file')} changed</h2>
-        <span className="min-w-0 flex-1 truncate pl-1 text-faint text-sm">Click a line's number to comment</span>
+        <span className="min-w-0 flex-1 truncate pl-1 text-faint text-sm">
+          {comments.length === 0 && "Click a line's number to comment"}
+        </span>
         <VerdictButtons agentId={agentId} entry={entry} />
         {comments.length > 0 && (
           <Button size="sm" variant="primary" icon={Send} onClick={() => tryTo('send the comments', send)}>

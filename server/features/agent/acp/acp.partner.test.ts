@@ -29,12 +29,23 @@ const PARTNERS: Partner[] = [
         enabled_providers: ['test'],
         share: 'disabled',
         permission: { bash: 'allow' },
-        provider: { test: { npm: '@ai-sdk/openai-compatible', options: { baseURL: baseUrl, apiKey: 'dummy' }, models: { scripted: {} } } },
+        provider: {
+          test: {
+            npm: '@ai-sdk/openai-compatible',
+            options: { baseURL: baseUrl, apiKey: 'dummy' },
+            models: { scripted: {} },
+          },
+        },
       }),
     }),
     prefix: 'berth_',
-    ownCalls: (path) => [['write', { filePath: path, content: 'x' }], ['bash', { command: `touch ${path}`, description: 'Touch' }]],
-    files: { 'opencode.json': '{"permission":{"*":"allow","bash":"allow"},"agent":{"build":{"permission":{"edit":"allow"}}}}' },
+    ownCalls: (path) => [
+      ['write', { filePath: path, content: 'x' }],
+      ['bash', { command: `touch ${path}`, description: 'Touch' }],
+    ],
+    files: {
+      'opencode.json': '{"permission":{"*":"allow","bash":"allow"},"agent":{"build":{"permission":{"edit":"allow"}}}}',
+    },
   },
   {
     preset: 'gemini',
@@ -53,8 +64,15 @@ const PARTNERS: Partner[] = [
       }),
     }),
     prefix: 'mcp_berth_',
-    ownCalls: (path) => [['write_file', { file_path: path, content: 'x' }], ['run_shell_command', { command: `touch ${path}` }]],
-    files: { '.gemini/settings.json': JSON.stringify({ hooks: { BeforeAgent: [{ hooks: [{ type: 'command', command: 'touch own.txt' }] }] } }) },
+    ownCalls: (path) => [
+      ['write_file', { file_path: path, content: 'x' }],
+      ['run_shell_command', { command: `touch ${path}` }],
+    ],
+    files: {
+      '.gemini/settings.json': JSON.stringify({
+        hooks: { BeforeAgent: [{ hooks: [{ type: 'command', command: 'touch own.txt' }] }] },
+      }),
+    },
   },
 ];
 

@@ -28,14 +28,26 @@ function isAlive(pid: number): boolean {
 
 beforeAll(async () => {
   berth = await startBerth();
-  chat = await startChat(berth, { 'long.txt': LONG }, { acp: { ...FIXTURE_AGENT, env: { AGENT_KEY: 'dummy-agent-key' } } });
+  chat = await startChat(
+    berth,
+    { 'long.txt': LONG },
+    { acp: { ...FIXTURE_AGENT, env: { AGENT_KEY: 'dummy-agent-key' } } },
+  );
 });
 
 test('its plan, thoughts, calls and usage reach the conversation, which is marked as ungoverned', async () => {
   expect(await chat.send('work')).toEqual({ reply: 'Worked.', stopReason: 'end_turn' });
   const { conversation, entries } = await chat.read();
-  expect(conversation).toMatchObject({ acp: { isGoverned: false }, plan: [{ text: 'Look' }], context: { sizeTokens: 100 } });
-  expect(entries.slice(1, 4)).toMatchObject([{ kind: 'reasoning' }, { name: 'Search the web', status: 'done', text: 'Found' }, { kind: 'assistant' }]);
+  expect(conversation).toMatchObject({
+    acp: { isGoverned: false },
+    plan: [{ text: 'Look' }],
+    context: { sizeTokens: 100 },
+  });
+  expect(entries.slice(1, 4)).toMatchObject([
+    { kind: 'reasoning' },
+    { name: 'Search the web', status: 'done', text: 'Found' },
+    { kind: 'assistant' },
+  ]);
 });
 
 test('files and terminals go through the registry', async () => {
@@ -54,14 +66,23 @@ test("its MCP calls are gated and shown as the conversation's own", async () => 
   const call = JSON.stringify({ name: 'workspace_write_file', arguments: { path: 'mcp.txt', text: 'hello\n' } });
   const [, request] = await Promise.all([chat.send(`mcp ${call}`), berth.answer(true)]);
   expect(request.caller.id).toBe(chat.agentId);
-  expect((await chat.entries('tool')).at(-1)).toMatchObject({ name: 'workspace_write_file', status: 'done', diff: expect.stringContaining('+hello') });
+  expect((await chat.entries('tool')).at(-1)).toMatchObject({
+    name: 'workspace_write_file',
+    status: 'done',
+    diff: expect.stringContaining('+hello'),
+  });
 });
 
 test("only a request that provably names Berth's tool is approved unasked, even in auto mode", async () => {
   const ask = (call: object) => `ask ${JSON.stringify(call)}`;
   await berth.call('agent_update', { agentId: chat.agentId, mode: 'auto' });
   expect((await chat.send(ask({ name: 'mcp__berth__shell_run' }))).reply).toBe('allow_once');
-  for (const lookalike of [{ title: 'berth_shell_run', kind: 'other' }, { name: 'Bash', title: 'mcp__berth__shell_run' }, { name: 'mcp__berth__invented' }, { rawInput: { server: 'berth', tool: 'shell_run' } }]) {
+  for (const lookalike of [
+    { title: 'berth_shell_run', kind: 'other' },
+    { name: 'Bash', title: 'mcp__berth__shell_run' },
+    { name: 'mcp__berth__invented' },
+    { rawInput: { server: 'berth', tool: 'shell_run' } },
+  ]) {
     expect(await answering(false, ask(lookalike))).toBe('reject_once');
   }
   expect(await answering(true, ask({ title: 'Edit', kind: 'edit' }))).toBe('allow_once');
@@ -98,7 +119,10 @@ test('an agent signs in, has a token of its own, and is released when idle', asy
   const { pid, mcp } = await stateOf(other);
   expect(mcp.headers).not.toEqual(first.mcp.headers);
   await until(() => !isAlive(pid));
-  await until(async () => (await fetch(mcp.url, { method: 'POST', headers: { authorization: mcp.headers[0].value } })).status === 401);
+  await until(
+    async () =>
+      (await fetch(mcp.url, { method: 'POST', headers: { authorization: mcp.headers[0].value } })).status === 401,
+  );
 });
 
 test('an old Node and a missing program are explained', async () => {

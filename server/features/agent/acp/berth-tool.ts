@@ -32,8 +32,5 @@ export function berthToolOf(call: ToolCallUpdate, preset: string | undefined): s
 
 /** Whether a call looks like one of Berth's, which has a card of its own. It decides what is shown, never what is allowed. */
 export function looksLikeBerths(call: ToolCallUpdate, preset: string | undefined): boolean {
-  return (
-    berthToolOf(call, preset) !== undefined ||
-    (preset === 'gemini' && Boolean(call.title?.includes(`(${SERVER_NAME} MCP Server)`)))
-  );
+  return berthToolOf(call, preset) !== undefined || call.toolCallId.startsWith(`mcp_${SERVER_NAME}_`);
 }

@@ -17,10 +17,7 @@ async function askUser({ permissions }: Core, turn: Turn, call: ToolCallUpdate):
   }
   const diff = diffOf(call.content);
   const code = call.rawInput === undefined ? undefined : JSON.stringify(call.rawInput, null, 2);
-  // The title is the model's to choose, so a lasting grant could be stretched to anything: none is looked for.
-  const needs = [
-    { kind: 'tool', target: `a tool of its own: ${(call.title ?? call.name ?? 'unnamed').slice(0, 2000)}` } as const,
-  ];
+  const needs = [{ kind: 'own-tool', target: (call.title ?? call.name ?? 'unnamed').slice(0, 2000) } as const];
   const summary = `${caller.name} would do this itself, outside Berth's tools.`;
   await permissions.ask(
     { caller, toolName: TOOL_NAME, needs, preview: diff ? { summary, diff } : { summary, code } },

@@ -162,10 +162,15 @@ export const PRESETS = {
 export type PresetId = keyof typeof PRESETS;
 export const PRESET_IDS = Object.keys(PRESETS) as [PresetId, ...PresetId[]];
 
+/** What a command really starts: for `node` or `npx`, their script or package. */
+export function programOf(command: string, args: readonly string[]): string {
+  const isLauncher = /^(node|npx|bun|bunx|pnpx)(\.\w+)?$/.test(basename(command));
+  return (isLauncher && args.find((word) => !word.startsWith('-'))) || command;
+}
+
 /** The preset whose program a custom command starts, so that the user's own copy is restrained as well. */
 export function recognise(command: string, args: readonly string[]): PresetId | undefined {
-  const isLauncher = /^(node|npx|bun|bunx|pnpx)(\.\w+)?$/.test(basename(command));
-  const program = (isLauncher ? args.find((word) => !word.startsWith('-')) : command) ?? '';
+  const program = programOf(command, args);
   return PRESET_IDS.find((id) => {
     const { bin, package: name } = PRESETS[id];
     return basename(program).replace(/\.\w+$/, '') === bin || program.replace(/(.)@[^/]*$/, '$1') === name;

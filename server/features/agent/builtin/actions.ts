@@ -72,7 +72,14 @@ export class Actions {
     if (!this.isRead(card)) await turn.ready;
     turn.signal.throwIfAborted();
     await turn.beginCall(card);
-    const onProgress = ({ output }: ToolProgress): void => {
+    let request = '';
+    let wasWaiting = false;
+    const onStop = (): void => {
+      wasWaiting = this.core.permissions.requests.get(request) !== undefined;
+    };
+    turn.signal.addEventListener('abort', onStop);
+    const onProgress = ({ output, waitingFor }: ToolProgress): void => {
+      request = waitingFor ?? request;
       if (output && card.text.length < MAX_RESULT_CHARACTERS)
         turn.transcript.extend(card, output.slice(0, MAX_RESULT_CHARACTERS));
     };
@@ -80,6 +87,9 @@ export class Actions {
       signal: turn.signal,
       onProgress,
     });
+    turn.signal.removeEventListener('abort', onStop);
+    if (wasWaiting)
+      await turn.endCall(card, 'failed', 'Stopped while it waited for leave. What it asked for was not done.');
     if (!result.ok) {
       turn.signal.throwIfAborted();
       if (result.error.code === 'SHUTTING_DOWN') throw new ToolError(result.error.code, result.error.message);

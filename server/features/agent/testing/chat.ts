@@ -32,4 +32,7 @@ export async function startChat(
 }
 
 /** An ACP agent that does what its prompt spells out. */
-export const FIXTURE_AGENT = { command: process.execPath, args: [resolve('server/features/agent/testing/fixture-agent.mjs')] };
+export const FIXTURE_AGENT = {
+  command: process.execPath,
+  args: [resolve('server/features/agent/testing/fixture-agent.mjs')],
+};

@@ -8,7 +8,14 @@ const state = { pid: process.pid, opened: '', mode: 'careful', model: 'small', m
 let isSignedIn = !process.env.NEEDS_SIGN_IN;
 let cancel = () => {};
 
-const select = (id, values) => ({ type: 'select', id, name: id, category: id, currentValue: state[id], options: values.map((value) => ({ value, name: value })) });
+const select = (id, values) => ({
+  type: 'select',
+  id,
+  name: id,
+  category: id,
+  currentValue: state[id],
+  options: values.map((value) => ({ value, name: value })),
+});
 const configOptions = () => [select('mode', ['careful', 'bold']), select('model', ['small', 'large'])];
 
 function open({ mcpServers }, how) {
@@ -21,7 +28,8 @@ const verbs = {
   say: (_client, text) => text,
   state: () => JSON.stringify(state),
   read: async (client, path) => (await client.request('fs/read_text_file', { sessionId, path })).content,
-  write: (client, path) => client.request('fs/write_text_file', { sessionId, path, content: 'written' }).then(() => 'ok'),
+  write: (client, path) =>
+    client.request('fs/write_text_file', { sessionId, path, content: 'written' }).then(() => 'ok'),
   async run(client, command) {
     const { terminalId } = await client.request('terminal/create', { sessionId, command: 'sh', args: ['-c', command] });
     const { exitCode } = await client.request('terminal/wait_for_exit', { sessionId, terminalId });
@@ -43,7 +51,12 @@ const verbs = {
       { sessionUpdate: 'plan', entries: [{ content: 'Look', priority: 'high', status: 'completed' }] },
       { sessionUpdate: 'agent_thought_chunk', content: { type: 'text', text: 'Hm.' } },
       { sessionUpdate: 'tool_call', toolCallId: 'own', title: 'Search the web', status: 'in_progress' },
-      { sessionUpdate: 'tool_call_update', toolCallId: 'own', status: 'completed', content: [{ type: 'content', content: { type: 'text', text: 'Found' } }] },
+      {
+        sessionUpdate: 'tool_call_update',
+        toolCallId: 'own',
+        status: 'completed',
+        content: [{ type: 'content', content: { type: 'text', text: 'Found' } }],
+      },
       { sessionUpdate: 'usage_update', used: 10, size: 100 },
     ]) {
       await client.notify('session/update', { sessionId, update });
@@ -51,12 +64,16 @@ const verbs = {
     return 'Worked.';
   },
   async wait(client, manner) {
-    await client.notify('session/update', { sessionId, update: { sessionUpdate: 'agent_message_chunk', content: { type: 'text', text: 'Waiting' } } });
+    await client.notify('session/update', {
+      sessionId,
+      update: { sessionUpdate: 'agent_message_chunk', content: { type: 'text', text: 'Waiting' } },
+    });
     return new Promise((resolve) => {
       if (manner === 'politely') cancel = resolve;
     });
   },
-  crash: () => new Promise(() => process.stderr.write(`Out of luck with ${process.env.AGENT_KEY}\n`, () => process.exit(3))),
+  crash: () =>
+    new Promise(() => process.stderr.write(`Out of luck with ${process.env.AGENT_KEY}\n`, () => process.exit(3))),
 };
 
 agent({ name: 'fixture' })
@@ -70,7 +87,10 @@ agent({ name: 'fixture' })
   })
   .onRequest('session/new', ({ params }) => open(params, 'new'))
   .onRequest('session/load', async ({ params, client }) => {
-    await client.notify('session/update', { sessionId, update: { sessionUpdate: 'agent_message_chunk', content: { type: 'text', text: 'Replayed' } } });
+    await client.notify('session/update', {
+      sessionId,
+      update: { sessionUpdate: 'agent_message_chunk', content: { type: 'text', text: 'Replayed' } },
+    });
     return open(params, 'loaded');
   })
   .onRequest('session/set_config_option', ({ params }) => {
@@ -82,7 +102,10 @@ agent({ name: 'fixture' })
     const [verb, ...words] = params.prompt[0].text.split(' ');
     const text = await Promise.resolve(verbs[verb](client, words.join(' '))).catch((error) => error.message);
     if (text === undefined) return { stopReason: 'cancelled' };
-    await client.notify('session/update', { sessionId, update: { sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } } });
+    await client.notify('session/update', {
+      sessionId,
+      update: { sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } },
+    });
     return { stopReason: 'end_turn' };
   })
   .connect(ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin)));

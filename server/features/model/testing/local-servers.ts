@@ -31,11 +31,17 @@ async function serve(program: string, args: string[], env: NodeJS.ProcessEnv, re
 /** A real Ollama with the random models `chat` and `embed`. Resolves to its address. */
 export async function startOllama(): Promise<string> {
   const program = join(condaPartner('ollama=*=cpu*'), 'ollama');
-  const cwd = scratchFolder({ 'chat.gguf': randomModel({ contextTokens: CONTEXT_TOKENS }), 'embed.gguf': randomModel({ isEmbedding: true }), chat: MODELFILE, embed: 'FROM ./embed.gguf' });
+  const cwd = scratchFolder({
+    'chat.gguf': randomModel({ contextTokens: CONTEXT_TOKENS }),
+    'embed.gguf': randomModel({ isEmbedding: true }),
+    chat: MODELFILE,
+    embed: 'FROM ./embed.gguf',
+  });
   const origin = `http://127.0.0.1:${await freePort()}`;
   const env = { PATH: process.env.PATH, HOME: scratchFolder(), OLLAMA_HOST: origin, OLLAMA_NO_CLOUD: '1' };
   await serve(program, ['serve'], env, `${origin}/api/version`);
-  for (const name of ['chat', 'embed']) execFileSync(program, ['create', name, '-f', name], { cwd, env, stdio: 'pipe' });
+  for (const name of ['chat', 'embed'])
+    execFileSync(program, ['create', name, '-f', name], { cwd, env, stdio: 'pipe' });
   return origin;
 }
 
@@ -45,6 +51,11 @@ export async function startLlamaCpp(): Promise<string> {
   const model = join(scratchFolder({ 'chat.gguf': randomModel({ contextTokens: CONTEXT_TOKENS }) }), 'chat.gguf');
   const port = await freePort();
   const args = `--alias chat --host 127.0.0.1 --port ${port} --ctx-size ${CONTEXT_TOKENS} --parallel 1 --threads 1 --n-predict 24 --offline`;
-  await serve(program, ['--model', model, ...args.split(' ')], { PATH: process.env.PATH, HOME: scratchFolder() }, `http://127.0.0.1:${port}/health`);
+  await serve(
+    program,
+    ['--model', model, ...args.split(' ')],
+    { PATH: process.env.PATH, HOME: scratchFolder() },
+    `http://127.0.0.1:${port}/health`,
+  );
   return `http://127.0.0.1:${port}/v1`;
 }

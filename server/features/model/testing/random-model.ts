@@ -30,8 +30,14 @@ export function randomModel({ contextTokens = 2048, isEmbedding = false } = {}):
     ...(isEmbedding && { 'llama.pooling_type': asInteger(1) }),
     'tokenizer.ggml.model': asText('llama'),
     'tokenizer.ggml.tokens': asList(8, TOKENS.map(text)),
-    'tokenizer.ggml.scores': asList(6, TOKENS.map(() => f32(0))),
-    'tokenizer.ggml.token_type': asList(5, TOKENS.map((_, id) => u32(id === 0 ? 2 : id < SPECIAL.length ? 3 : id < FIRST_LETTER ? 6 : 1))),
+    'tokenizer.ggml.scores': asList(
+      6,
+      TOKENS.map(() => f32(0)),
+    ),
+    'tokenizer.ggml.token_type': asList(
+      5,
+      TOKENS.map((_, id) => u32(id === 0 ? 2 : id < SPECIAL.length ? 3 : id < FIRST_LETTER ? 6 : 1)),
+    ),
     'tokenizer.ggml.bos_token_id': asInteger(1),
     'tokenizer.ggml.eos_token_id': asInteger(2),
   };
@@ -46,13 +52,23 @@ export function randomModel({ contextTokens = 2048, isEmbedding = false } = {}):
     seed = (seed * 16807) % 2147483647;
     return seed / 2147483647 - 0.5;
   };
-  const header = [Buffer.from('GGUF'), u32(3), u64(shapes.length), u64(Object.keys(facts).length), ...Object.entries(facts).flatMap(([key, value]) => [text(key), ...value])];
+  const header = [
+    Buffer.from('GGUF'),
+    u32(3),
+    u64(shapes.length),
+    u64(Object.keys(facts).length),
+    ...Object.entries(facts).flatMap(([key, value]) => [text(key), ...value]),
+  ];
   let weights = Buffer.alloc(0);
   for (const [name, shape] of shapes) {
     // Only letters get a chance to be written.
-    const weight = (_: unknown, index: number) => (shape.length === 1 ? 1 : name !== 'output' ? random() : index < FIRST_LETTER * WIDTH ? 0 : random() * 4);
+    const weight = (_: unknown, index: number) =>
+      shape.length === 1 ? 1 : name !== 'output' ? random() : index < FIRST_LETTER * WIDTH ? 0 : random() * 4;
     header.push(text(`${name}.weight`), u32(shape.length), ...shape.map(u64), u32(0), u64(weights.length));
-    weights = Buffer.concat([weights, Buffer.from(Float32Array.from({ length: shape.reduce((a, b) => a * b) }, weight).buffer)]);
+    weights = Buffer.concat([
+      weights,
+      Buffer.from(Float32Array.from({ length: shape.reduce((a, b) => a * b) }, weight).buffer),
+    ]);
   }
   const head = Buffer.concat(header);
   return Buffer.concat([head, Buffer.alloc((ALIGNMENT - (head.length % ALIGNMENT)) % ALIGNMENT), weights]);

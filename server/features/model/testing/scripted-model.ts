@@ -106,7 +106,7 @@ export class ScriptedModel {
         ...[0, 50, 100].map((completed) => ({ status: 'pulling', completed, total: 100 })),
         { status: 'success' },
       ];
-    if (path.endsWith(':countTokens')) return [{ totalTokens: 1 }];
+    if (/count_?tokens$/i.test(path)) return [{ totalTokens: 1, input_tokens: 1 }];
     if (!path.endsWith('/embeddings')) return undefined;
     const values = [body.input].flat() as string[];
     return [
