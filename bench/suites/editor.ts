@@ -1,6 +1,7 @@
 // Opening a file and typing in it, beside code-server.
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Browser, Page } from 'puppeteer-core';
+import type { Browser } from 'puppeteer-core';
+import { timeUntilShown } from '../lib/in-page.ts';
 import {
   launchBrowser,
   median,
@@ -16,10 +17,11 @@ import {
 
 /** Lets what a load started in the background finish before the next measure. */
 const SETTLE_MS = 4000;
-const FILES = 6;
+const FILES = 9;
+const LINES = '.view-lines';
 const KEYS = 20;
 
-type Figures = Record<'first' | 'next' | 'key', number>;
+type Figures = Record<'first' | 'next' | 'tab' | 'key', number>;
 
 function source(index: number): string {
   const lines = Array.from(
@@ -27,17 +29,6 @@ function source(index: number): string {
     (_, line) => `export const value${line} = compute(${line * index}, 'item ${line}');`,
   );
   return [`// marker${index}`, ...lines].join('\n');
-}
-
-/** From the event that `act` causes to the first frame in which an editor holds `text`, timed inside the page. */
-async function timeUntilShown(page: Page, event: string, text: string, act: () => Promise<void>): Promise<number> {
-  await page.evaluate(`void (window.shown = new Promise((resolve) => addEventListener('${event}', ({ timeStamp }) => {
-    const check = () => [...document.querySelectorAll('.view-lines')].some((each) => each.textContent.includes('${text}'))
-      ? resolve(performance.now() - timeStamp) : requestAnimationFrame(check);
-    requestAnimationFrame(check);
-  }, { capture: true, once: true })))`);
-  await act();
-  return Number(await page.evaluate('window.shown'));
 }
 
 async function measure(browser: Browser, start: (folder: string) => Promise<Workbench>): Promise<Figures> {
@@ -51,18 +42,25 @@ async function measure(browser: Browser, start: (folder: string) => Promise<Work
   const opens: number[] = [];
   for (let index = 0; index < FILES; index++) {
     const row = await page.waitForSelector(`${workbench.tree} ::-p-text(file${index})`);
-    opens.push(await timeUntilShown(page, 'pointerdown', `marker${index}`, async () => row?.click()));
+    opens.push(await timeUntilShown(page, 'pointerdown', LINES, `marker${index}`, async () => row?.click()));
+    // The first five share a preview tab. From then on each is kept, so the next needs a tab of its own.
+    if (index >= 4) await row?.click({ count: 2 });
     await delay(index === 0 ? SETTLE_MS : SETTLE_MS / 8);
   }
   await page.click('.view-line', { offset: { x: 400, y: 5 } });
   const keys: number[] = [];
   for (let count = 1; count <= KEYS; count++) {
-    keys.push(await timeUntilShown(page, 'keydown', 'z'.repeat(count), () => page.keyboard.press('z')));
+    keys.push(await timeUntilShown(page, 'keydown', LINES, 'z'.repeat(count), () => page.keyboard.press('z')));
     await delay(80);
   }
   await page.browserContext().close();
   await workbench.stop();
-  return { first: opens[0] ?? Number.NaN, next: median(opens.slice(1)), key: median(keys) };
+  return {
+    first: opens[0] ?? Number.NaN,
+    next: median(opens.slice(1, 5)),
+    tab: median(opens.slice(5)),
+    key: median(keys),
+  };
 }
 
 export const run: Suite = async () => {
@@ -75,7 +73,8 @@ export const run: Suite = async () => {
   }
   const rows = [
     ['first', 'Click to text on screen, first file', { atMost: 0.5 }],
-    ['next', 'Click to text on screen, later files', { atMost: 0.5 }],
+    ['next', 'Click to text on screen, in the preview tab', { atMost: 0.5 }],
+    ['tab', 'Click to text on screen, in a new tab', { atMost: 0.5 }],
     ['key', 'Key to character on screen', undefined],
   ] as const;
   return rows.map(([key, measure, target]) => ({

@@ -2,7 +2,7 @@ import { baseName, parentOf } from '@protocol/paths.ts';
 import { ChevronRight, History } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 import { call } from '@/_client/index.ts';
-import { FileIcon, IconButton, quickPick } from '@/_ui/index.ts';
+import { FileIcon, IconButton, quickPick, Toolbar } from '@/_ui/index.ts';
 import type { ProjectFile } from '../monaco/api.ts';
 import { openFile, openHistory } from '../open.ts';
 
@@ -32,7 +32,7 @@ export function Header({
   const names = path.split('/');
   const crumbs = names.map((name, index) => ({ name, path: names.slice(0, index + 1).join('/') }));
   return (
-    <div className="flex h-7 shrink-0 items-center gap-1 px-2">
+    <Toolbar>
       <nav
         aria-label={`Path of ${path}`}
         className="flex min-w-0 flex-1 items-center overflow-hidden text-faint text-sm"
@@ -56,6 +56,6 @@ export function Header({
       </nav>
       {children}
       <IconButton icon={History} label="Local history" onClick={() => openHistory(path)} />
-    </div>
+    </Toolbar>
   );
 }

@@ -165,7 +165,7 @@ export class OpenFile implements Party {
     if (isSettled && this.view.getState().isSettled) return;
     this.isAtRisk = !isSettled;
     this.keepRound++;
-    if (isSettled || replica.confirmedText.length < KEPT_AT_ONCE_LENGTH) this.keepInBrowser();
+    if (isSettled || replica.confirmedLength < KEPT_AT_ONCE_LENGTH) this.keepInBrowser();
     else this.keepTimer ??= setTimeout(() => this.keepInBrowser(), KEEP_DELAY_MS);
     if (isSettled !== this.view.getState().isSettled) this.view.setState({ isSettled });
   }

@@ -69,6 +69,7 @@ test('windows that type at once end with the same text, whatever the order of me
         windows.forEach(hear);
       }
       expect(windows.map(({ text }) => text)).toEqual([server.text, server.text, server.text]);
+      expect(windows[0]!.replica.confirmedText).toBe(server.text);
       expect(new Set(server.text.replaceAll('.', ''))).toEqual(kept);
     }),
     { seed: 7, numRuns: 500 },

@@ -16,19 +16,27 @@ function toEdits(changes: ChangeSet | undefined): TextEdit[] {
 }
 
 /**
- * A window's copy of a text that the server owns. The window's text is `confirmed`, then `sent`, then `unsent`. One
+ * A window's copy of a text that the server owns. The window's text is the confirmed one, then `sent`, then `unsent`. One
  * change is on its way at a time, and the server takes it only if nothing came between.
  */
 export class Replica {
   private sent: ChangeSet | undefined;
   private unsent: ChangeSet;
+  /** Confirmed changes that `folded` lacks. Applying one copies the whole text, so that waits until it is needed. */
+  private unfolded: ChangeSet;
 
-  constructor(private confirmed: string) {
-    this.unsent = ChangeSet.empty(confirmed.length);
+  constructor(private folded: string) {
+    this.unsent = this.unfolded = ChangeSet.empty(folded.length);
   }
 
   get confirmedText(): string {
-    return this.confirmed;
+    this.folded = applyEdits(this.folded, toEdits(this.unfolded));
+    this.unfolded = ChangeSet.empty(this.folded.length);
+    return this.folded;
+  }
+
+  get confirmedLength(): number {
+    return this.unfolded.newLength;
   }
 
   get isSettled(): boolean {
@@ -38,7 +46,7 @@ export class Replica {
   get unconfirmed(): UnconfirmedEdits | undefined {
     return this.isSettled
       ? undefined
-      : { base: this.confirmed, sent: toEdits(this.sent), unsent: toEdits(this.unsent) };
+      : { base: this.confirmedText, sent: toEdits(this.sent), unsent: toEdits(this.unsent) };
   }
 
   type(edits: readonly TextEdit[]): void {
@@ -59,16 +67,16 @@ export class Replica {
   }
 
   accept(): void {
-    this.confirmed = applyEdits(this.confirmed, toEdits(this.sent));
+    if (this.sent) this.unfolded = this.unfolded.compose(this.sent);
     this.sent = undefined;
   }
 
   /** Takes a change made elsewhere, and returns it as edits to the window's text. What was on its way will be refused. */
   receive(edits: readonly TextEdit[]): TextEdit[] {
-    const remote = toChanges(edits, this.confirmed.length);
+    const remote = toChanges(edits, this.confirmedLength);
     const local = this.sent?.compose(this.unsent) ?? this.unsent;
-    this.confirmed = applyEdits(this.confirmed, edits);
-    this.sent &&= ChangeSet.empty(this.confirmed.length);
+    this.unfolded = this.unfolded.compose(remote);
+    this.sent &&= ChangeSet.empty(this.confirmedLength);
     this.unsent = local.map(remote);
     return toEdits(remote.map(local, true));
   }
