@@ -124,6 +124,16 @@ test('an edit that keeps the size and the modification time is noticed', async (
     expect((await berth.call('checkpoint_compare', { checkpointId: ids[at], toCheckpointId })).changes).toHaveLength(1);
 });
 
+test('a file whose name is not UTF-8 comes back under that name', async () => {
+  const { projectId, path } = await berth.openProject();
+  const file = Buffer.concat([Buffer.from(`${path}/caf`), Buffer.from([0xe9])]);
+  writeFileSync(file, 'kept');
+  const checkpointId = await take(projectId);
+  rmSync(file);
+  await berth.call('checkpoint_restore', { checkpointId });
+  expect(readFileSync(file, 'utf8')).toBe('kept');
+});
+
 test('chosen files are restored alone, and two checkpoints can be compared', async () => {
   const { projectId, path } = await berth.openProject({ 'a.txt': '1\n', 'src/b.txt': '1\n' });
   const first = await take(projectId);
