@@ -15,6 +15,8 @@ import { catchUp } from './catch-up.ts';
 
 /** Source files that a check of the whole project must own up to having skipped, unless a server is set up for them. */
 const OTHER_SOURCE = /\.(vue|svelte|astro|rb|php|java|kt|swift|cs|c|cc|cpp|lua|exs?|dart|zig)$/i;
+/** A tsconfig often leaves these out, and then each costs a program of its own: the rest should not wait for that. */
+const CHECKED_LAST = /\.(test|spec|config)\.\w+$/;
 const MAX_SHOWN_PER_FILE = 1000;
 const MAX_REASONS = 10;
 const PROGRESS_MS = 200;
@@ -102,7 +104,7 @@ export class Checker {
     const report: Report = { problems: [], checked: 0, reasons: [] };
     const groups = new Map<ServerDefinition, string[]>();
     const unserved = new Set<string>();
-    for (const path of paths) {
+    for (const path of paths.toSorted((a, b) => Number(CHECKED_LAST.test(a)) - Number(CHECKED_LAST.test(b)))) {
       const definition = this.servers.catalogue.forPath(path);
       if (definition) groups.get(definition)?.push(path) ?? groups.set(definition, [path]);
       else if (!stats.isDirectory() || OTHER_SOURCE.test(path)) unserved.add(extname(path) || path);
