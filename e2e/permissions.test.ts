@@ -30,7 +30,6 @@ test('a card shows who asks and the diff, leaves the keyboard alone, and one gra
   await waitForText(page, '1 more', CARD);
   expect(await page.$(`${CARD}:focus-within`)).toBeNull();
   expect(await seriousFindings(page)).toEqual([]);
-  // SHOT card
 
   await page.select(`${CARD} select`, '1');
   await click(page, 'button', 'For this project');
@@ -44,7 +43,6 @@ test('a command is shown whole, hidden characters too, and is denied with a reas
     command: 'echo <b>safe</b>\u202e; touch owned',
   });
   await waitForText(page, String.raw`echo <b>safe</b>\u{202e}; touch owned`, CARD);
-  // SHOT command
   await press(page, 'Control+Alt+KeyY');
   await page.waitForSelector(`${CARD}:focus`);
   await page.focus('::-p-text(Deny with a reason)');
@@ -58,7 +56,6 @@ test('a command is shown whole, hidden characters too, and is denied with a reas
 test('one click connects a client for daily work', async () => {
   const client = await mcpOverStdio(berth.env, project.path);
   await waitForText(page, 'wants to connect', CARD);
-  // SHOT connect
   await click(page, 'button', 'Connect for daily work');
   await callForText(client, 'workspace_write_file', { path: 'new.txt', text: 'unasked' });
   expect(readFileSync(join(project.path, 'new.txt'), 'utf8')).toBe('unasked');
@@ -67,12 +64,10 @@ test('one click connects a client for daily work', async () => {
 test('Settings lists and revokes grants and clients', async () => {
   await openSettingsPage(page, 'Permissions');
   await waitForText(page, "May click and type on the project's own sites");
-  // SHOT grants
   await click(page, 'button', 'Revoke: change src');
   await until(async () => (await berth.call('grant_list', {})).grants.length === 3);
   await openSettingsPage(page, 'Clients');
   await waitForText(page, 'Signed-in browsers');
-  // SHOT clients
   await click(page, 'button', 'Revoke Test agent (stdio)');
   await click(page, 'button', 'Revoke');
   await until(async () => (await berth.call('grant_list', {})).grants.length === 0);
@@ -91,7 +86,6 @@ test('the audit view filters by caller, outcome and tool', async () => {
   await runFromPalette(page, 'Show audit log');
   await page.locator('select[aria-label="Caller"]').fill('agents');
   await until(async () => (await tools()).split(',').length === 4);
-  // SHOT audit
   await page.select('select[aria-label="Outcome"]', 'PERMISSION_DENIED');
   await until(async () => (await tools()) === 'shell_run');
   await page.type('input[aria-label="Tool"]', 'workspace');
@@ -105,7 +99,6 @@ test('after a corrupt database the user is told, and chooses to go on', async ()
   });
   page = await openWorkbench(damaged);
   await waitForText(page, 'database was corrupt', '[role="dialog"]');
-  // SHOT loss
   await click(page, 'button', 'Go on without them');
   await until(async () => (await damaged.call('recovery_status', {})).loss === null);
 });

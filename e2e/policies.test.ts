@@ -13,7 +13,6 @@ test('a key and a budget made in Settings govern an app, and the usage pane show
   await page.locator('[aria-label="Name"]').fill('<i>Shop</i>');
   await press(page, 'Enter');
   await waitForText(page, 'berth_proxy_', '[role="dialog"]');
-  // SHOT key
   const app = client.withOptions({
     apiKey: await page.$$eval('[role="dialog"] code', (codes) => codes[1].textContent),
   });
@@ -24,20 +23,18 @@ test('a key and a budget made in Settings govern an app, and the usage pane show
   await page.locator('[role="dialog"] select').fill('budget');
   await page.waitForSelector('[role="dialog"] input[type="number"]');
   expect(await seriousFindings(page)).toEqual([]);
-  // SHOT policy
   await click(page, 'button', 'Save');
   await waitForText(page, 'A budget of 1,000,000 tokens a day');
   model.script({ text: 'Hi', inputTokens: 950_000 });
   await say(app, 'Hello');
   await waitForText(page, 'is 95% used', '[data-toasts]');
-  // SHOT policies
 
   await click(page, 'button', 'Usage');
   await waitForText(page, '<i>Shop</i> (proxy)950K', '[aria-label="By caller"]');
-  await page.type(`[aria-label="Price of input tokens of ${MODEL}"]`, '2\n');
+  await page.locator(`[aria-label="Price of input tokens of ${MODEL}"]`).fill("2");
+  await press(page, "Enter");
   await until(async () => (await berth.call('usage_report', {})).rows[0].cost === 1.9);
   await waitForText(page, '1.90', 'dl');
-  // SHOT usage
   expect(await seriousFindings(page)).toEqual([]);
   expect(page.errors).toEqual([]);
 });

@@ -1,17 +1,15 @@
-import { chmodSync, existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
 import puppeteer, { type Browser, type LaunchOptions, type Page } from 'puppeteer-core';
+import { findChromium } from '../../server/features/browser/host/find-chromium.ts';
 import { defer, scratchFolder } from './scratch.ts';
 
 export const VIEWPORT = { width: 1280, height: 800 };
 
-const installed =
-  process.env.BERTH_CHROMIUM ??
-  process.env.PATH?.split(delimiter)
-    .map((folder) => join(folder, 'chromium'))
-    .find(existsSync);
+const found = findChromium();
+if ('problem' in found) throw new Error(found.problem);
 const words = [
-  installed ?? 'chromium',
+  found.path,
   '--disable-background-networking',
   '--disable-component-update',
   '--disable-sync',

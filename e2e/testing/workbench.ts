@@ -1,18 +1,14 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import puppeteer, { type Browser, type Page } from 'puppeteer-core';
+import { findChromium } from '../../server/features/browser/host/find-chromium.ts';
 import { defer, type TestBerth } from '../../server/testing/index.ts';
 
 const PATIENCE_MS = 45_000;
 let launching: Promise<Browser> | undefined;
 
-function chromiumPath(): string | undefined {
-  return (
-    process.env.BERTH_CHROMIUM ??
-    process.env.PATH?.split(delimiter)
-      .map((folder) => join(folder, 'chromium'))
-      .find(existsSync)
-  );
+function chromiumPath(): string {
+  const found = findChromium();
+  if ('problem' in found) throw new Error(found.problem);
+  return found.path;
 }
 
 /** The user's own browser: one for a test file, kept off everything but loopback. */
@@ -44,7 +40,11 @@ export interface Workbench extends Page {
 
 /** A window with storage of its own, not yet at any address. */
 export async function newWindow(): Promise<Workbench> {
-  const page = await (await (await userBrowser()).createBrowserContext()).newPage();
+  return watched(await (await (await userBrowser()).createBrowserContext()).newPage());
+}
+
+/** Starts to collect a page's errors. */
+export function watched(page: Page): Workbench {
   const errors: string[] = [];
   page.setDefaultTimeout(PATIENCE_MS);
   page.on('pageerror', (error) => errors.push(String(error)));

@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { Connection } from '../../cli/connection.ts';
+import { findChromium } from '../features/browser/host/find-chromium.ts';
 import type { Mode } from '../protocol/caller.ts';
 import type { Instance } from '../protocol/instance.ts';
 import type { PermissionRequest } from '../protocol/permissions.ts';
@@ -29,7 +30,10 @@ export interface CliResult {
 
 /** None of this machine's own environment, beyond where its programs are. */
 export function testEnvironment(home: string): NodeJS.ProcessEnv {
-  const { PATH, BERTH_CHROMIUM } = process.env;
+  const { PATH } = process.env;
+  // Found here, since a downloaded browser is in the real home folder.
+  const found = findChromium();
+  const BERTH_CHROMIUM = 'path' in found ? found.path : undefined;
   return {
     PATH,
     BERTH_CHROMIUM,
