@@ -31,8 +31,8 @@ test('a key and a budget made in Settings govern an app, and the usage pane show
 
   await click(page, 'button', 'Usage');
   await waitForText(page, '<i>Shop</i> (proxy)950K', '[aria-label="By caller"]');
-  await page.locator(`[aria-label="Price of input tokens of ${MODEL}"]`).fill("2");
-  await press(page, "Enter");
+  await page.locator(`[aria-label="Price of input tokens of ${MODEL}"]`).fill('2');
+  await press(page, 'Enter');
   await until(async () => (await berth.call('usage_report', {})).rows[0].cost === 1.9);
   await waitForText(page, '1.90', 'dl');
   expect(await seriousFindings(page)).toEqual([]);

@@ -12,7 +12,11 @@ const bin = join(user, 'node_modules/.bin/berth');
 beforeAll(() => {
   execFileSync('npm', ['pack', '--ignore-scripts', '--pack-destination', user], { stdio: 'pipe' });
   const tarball = readdirSync(user).find((name) => name.endsWith('.tgz'));
-  execFileSync('npm', ['install', '--prefer-offline', `./${tarball}`], { cwd: user, stdio: 'pipe', env: { ...process.env, JOBS: 'max' } });
+  execFileSync('npm', ['install', '--prefer-offline', `./${tarball}`], {
+    cwd: user,
+    stdio: 'pipe',
+    env: { ...process.env, JOBS: 'max' },
+  });
 }, 600_000);
 
 test('the installed package does the main job', async () => {
@@ -20,9 +24,17 @@ test('the installed package does the main job', async () => {
   const berth = await startBerth({ bin, args: [path, '--port', '0'] });
   await playMainStory(berth, await newWindow(), path);
   const { projectId } = await berth.call('project_open', { path });
-  await berth.call('workspace_write_file', { projectId, path: 'src/wrong.ts', text: 'export const count: number = "one";\n' });
-  expect((await berth.call('workspace_diagnostics', { projectId, path: 'src/wrong.ts' })).diagnostics).toMatchObject([{ line: 1, severity: 'error' }]);
-  expect((await berth.call('workspace_search', { projectId, query: '"one"' })).matches).toMatchObject([{ path: 'src/wrong.ts' }]);
+  await berth.call('workspace_write_file', {
+    projectId,
+    path: 'src/wrong.ts',
+    text: 'export const count: number = "one";\n',
+  });
+  expect((await berth.call('workspace_diagnostics', { projectId, path: 'src/wrong.ts' })).diagnostics).toMatchObject([
+    { line: 1, severity: 'error' },
+  ]);
+  expect((await berth.call('workspace_search', { projectId, query: '"one"' })).matches).toMatchObject([
+    { path: 'src/wrong.ts' },
+  ]);
 });
 
 test('a script in another TypeScript project is typed, and a wrong argument fails tsc', async () => {
@@ -39,11 +51,21 @@ test('a script in another TypeScript project is typed, and a wrong argument fail
     await berth.close();`;
   writeFiles(user, { 'good.ts': script, 'bad.ts': script.replace("path: 'a.txt' }", 'path: 3 }') });
   const tsc = (file: string) =>
-    spawnSync(process.execPath, [resolve('node_modules/typescript/bin/tsc'), file, ...'--strict --module nodenext --target es2023 --lib esnext,dom'.split(' ')], { cwd: user, encoding: 'utf8' });
+    spawnSync(
+      process.execPath,
+      [
+        resolve('node_modules/typescript/bin/tsc'),
+        file,
+        ...'--strict --module nodenext --target es2023 --lib esnext,dom'.split(' '),
+      ],
+      { cwd: user, encoding: 'utf8' },
+    );
   expect(tsc('good.ts')).toMatchObject({ stdout: '', status: 0 });
   expect(tsc('bad.ts').stdout).toMatch(/^bad\.ts\(6,\d+\).*'number' is not assignable to type 'string'/);
 
   const berth = await startBerth({ bin });
-  expect(execFileSync(process.execPath, ['good.js'], { cwd: user, env: berth.env, encoding: 'utf8' })).toBe(`${project} CONFLICT\n`);
+  expect(execFileSync(process.execPath, ['good.js'], { cwd: user, env: berth.env, encoding: 'utf8' })).toBe(
+    `${project} CONFLICT\n`,
+  );
   expect(readFileSync(join(project, 'a.txt'), 'utf8')).toBe('ONE');
 });

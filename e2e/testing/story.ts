@@ -9,7 +9,11 @@ import { press, type Workbench, waitForText } from './workbench.ts';
 /** A project as `npm create vite` makes it. Its packages are links to Berth's own, so that no network is needed. */
 export function createViteProject(): string {
   const parent = scratchFolder();
-  execFileSync(process.execPath, [resolve('node_modules/create-vite/index.js'), 'my-app', '--template', 'vanilla-ts', '--no-interactive'], { cwd: parent });
+  execFileSync(
+    process.execPath,
+    [resolve('node_modules/create-vite/index.js'), 'my-app', '--template', 'vanilla-ts', '--no-interactive'],
+    { cwd: parent },
+  );
   const path = join(parent, 'my-app');
   for (const name of ['vite', 'typescript', '.bin/vite']) {
     mkdirSync(join(path, 'node_modules', name, '..'), { recursive: true });
@@ -20,7 +24,8 @@ export function createViteProject(): string {
 
 /** Berth's main job, done as a person does it, on a server that was started with that project. */
 export async function playMainStory(berth: TestBerth, page: Workbench, path: string): Promise<void> {
-  const clickText = (selector: string, text: string): Promise<void> => page.locator(`${selector} ::-p-text(${text})`).click();
+  const clickText = (selector: string, text: string): Promise<void> =>
+    page.locator(`${selector} ::-p-text(${text})`).click();
   await page.goto(berth.instance.loginUrl);
   await clickText('[role="tree"]', 'src');
   await clickText('[role="tree"]', 'main.ts');
@@ -40,7 +45,11 @@ export async function playMainStory(berth: TestBerth, page: Workbench, path: str
 
   const { projectId } = await berth.call('project_open', { path });
   const lines = readFileSync(join(path, 'src/main.ts'), 'utf8').split('\n');
-  await berth.call('workspace_show_file', { projectId, path: 'src/main.ts', line: lines.findIndex((line) => line.includes('<h1>')) + 1 });
+  await berth.call('workspace_show_file', {
+    projectId,
+    path: 'src/main.ts',
+    line: lines.findIndex((line) => line.includes('<h1>')) + 1,
+  });
   await page.waitForSelector('[aria-label="Text of src/main.ts"]:focus');
   await press(page, 'End');
   await page.keyboard.type('<input/>');

@@ -1,8 +1,5 @@
-// Writes docs/tools.md from the built catalogue. With --check, fails instead if that would change it.
-import { readFileSync, writeFileSync } from 'node:fs';
-import type { CatalogueEntry, JsonSchema } from '../server/protocol/catalogue.ts';
-
-const FILE = 'docs/tools.md';
+import { readFileSync } from 'node:fs';
+import type { CatalogueEntry, JsonSchema } from '../../server/protocol/catalogue.ts';
 
 function typeOf({ type, enum: values, anyOf, items, properties }: JsonSchema): string {
   if (values) return values.map((value) => JSON.stringify(value)).join(' | ');
@@ -45,19 +42,14 @@ function describe({
   ].join('\n\n');
 }
 
-const tools: CatalogueEntry[] = JSON.parse(readFileSync('dist/catalogue.json', 'utf8'));
-const areaOf = ({ name }: CatalogueEntry): string => name.split('_')[0] ?? name;
-const areas = [...new Set(tools.map(areaOf))].sort();
-const text = `${[
-  '# Tool reference',
-  'Made from the tool definitions by `npm run docs`. Each entry gives the tRPC procedure type, the capabilities, the time limit and the fields of the result. `owner` tools are never offered to agents. `berth tools --json` prints the full schemas.',
-  areas.map((area) => `[${area}](#${area})`).join(' · '),
-  ...areas.flatMap((area) => [`## ${area}`, ...tools.filter((tool) => areaOf(tool) === area).map(describe)]),
-].join('\n\n')}\n`;
-
-if (!process.argv.includes('--check')) {
-  writeFileSync(FILE, text);
-} else if (readFileSync(FILE, 'utf8') !== text) {
-  console.error(`${FILE} is out of date. Run \`npm run docs\`.`);
-  process.exitCode = 1;
+export function toolReference(): string {
+  const tools: CatalogueEntry[] = JSON.parse(readFileSync('dist/catalogue.json', 'utf8'));
+  const areaOf = ({ name }: CatalogueEntry): string => name.split('_')[0] ?? name;
+  const areas = [...new Set(tools.map(areaOf))].sort();
+  return `${[
+    '# Tool reference',
+    'Made from the tool definitions by `npm run docs`. Each entry gives the tRPC procedure type, the capabilities, the time limit and the fields of the result. `owner` tools are never offered to agents. `berth tools --json` prints the full schemas.',
+    areas.map((area) => `[${area}](#${area})`).join(' · '),
+    ...areas.flatMap((area) => [`## ${area}`, ...tools.filter((tool) => areaOf(tool) === area).map(describe)]),
+  ].join('\n\n')}\n`;
 }
