@@ -21,6 +21,8 @@ export function userBrowser(): Promise<Browser> {
       args: [
         '--disable-component-update',
         '--disable-quic',
+        // Each window would else start a renderer for an address bar that nobody sees.
+        '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup',
         '--no-proxy-server',
         '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
         ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),

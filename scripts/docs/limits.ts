@@ -7,7 +7,7 @@ export function limitsPage(): string {
     .sort()
     .flatMap((name) => {
       const text = readFileSync(`docs/${name}`, 'utf8');
-      const section = text.split(/^## /m).find((part) => part.startsWith("Limits\n")) ?? "";
+      const section = text.split(/^## /m).find((part) => part.startsWith('Limits\n')) ?? '';
       const link = `[${/^# (.*)/.exec(text)?.[1]}](${name}#limits)`;
       const lines = section.split('\n').filter((line) => line.startsWith('|'));
       return lines.slice(2).map((line) => {
