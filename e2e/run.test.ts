@@ -56,9 +56,9 @@ test('Run shows the output, opens the page without taking the focus, and reports
   await click(page, 'button', 'Run');
   await waitForText(page, 'Local:', '.xterm-rows');
   const { url } = await tabTitled('Demo');
-  expect(await page.evaluate(() => document.activeElement?.textContent)).toBe('Run');
+  expect(await page.evaluate(() => document.activeElement?.textContent)).toBe('dev');
   expect(await (await fetch(url)).text()).toContain('hello from the dialog');
-  await waitForText(page, `:${new URL(url).port}`, '[data-tip="Listening ports"]');
+  await waitForText(page, `Port ${new URL(url).port}`, '[data-tip="Listening ports"]');
 
   await fetch(`${url}crash`).catch(() => {});
   await waitForText(page, 'Exited with code 3');

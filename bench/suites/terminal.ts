@@ -37,7 +37,7 @@ async function openTerminal(browser: Browser, workbench: Workbench): Promise<Pag
   await page.keyboard.down('Control');
   await page.keyboard.press('Backquote');
   await page.keyboard.up('Control');
-  await waitForText(page, ROWS, '@');
+  await page.waitForFunction(`/[#$]/.test(document.querySelector('${ROWS}')?.textContent)`);
   await page.keyboard.type("PS1=ready'>'; clear\n");
   await waitForText(page, ROWS, 'ready>');
   await delay(SETTLE_MS);

@@ -7,6 +7,9 @@ import { Dot } from '@/_ui/index.ts';
 import { PROCESS_PANE, statusOf } from './status.ts';
 import { ProcessItems } from './status-items.tsx';
 
+export { showProcess } from './status.ts';
+export { statusOf };
+
 function useTab({ key }: Pane, projectId: string | null): TabState {
   const info = useItem('processes', key, projectId ?? '');
   if (!info) return {};

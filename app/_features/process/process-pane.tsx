@@ -1,6 +1,6 @@
 import type { ProcessInfo } from '@protocol/process.ts';
 import { isAlive } from '@protocol/process-status.ts';
-import { Globe, Play, RotateCw, ScrollText, Search, Square } from 'lucide-react';
+import { CircleStop, Globe, Play, RotateCw, ScrollText, Search } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { call, useCollection, useItem } from '@/_client/index.ts';
 import { closePane, type PaneProps, runCommand } from '@/_shell/index.ts';
@@ -25,7 +25,7 @@ function Controls({ info }: { info: ProcessInfo }): ReactNode {
         />
       )}
       <IconButton
-        icon={Square}
+        icon={CircleStop}
         label="Stop"
         disabled={status === 'stopping'}
         onClick={() => tryTo(`stop ${name}`, call('process_stop', { processId }))}

@@ -1,6 +1,6 @@
 import type { ProcessInfo } from '@protocol/process.ts';
 import { isAlive } from '@protocol/process-status.ts';
-import { Activity, Globe, RadioTower, ScrollText, Square } from 'lucide-react';
+import { Activity, CircleStop, Globe, RadioTower, ScrollText } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { call, useCollection } from '@/_client/index.ts';
 import { runCommand, StatusItem } from '@/_shell/index.ts';
@@ -38,7 +38,7 @@ function entryOf(info: ProcessInfo): MenuEntry {
       },
       url !== undefined && { label: 'Open page', icon: Globe, run: () => runCommand('browser.open', { url }) },
       isAlive(info)
-        ? { label: 'Stop', icon: Square, run: () => call('process_stop', { processId }) }
+        ? { label: 'Stop', icon: CircleStop, run: () => call('process_stop', { processId }) }
         : { label: 'Remove from list', run: () => call('process_remove', { processId }) },
     ],
   };
@@ -68,7 +68,9 @@ function ProjectItems({ projectId }: { projectId: string }): ReactNode {
       {ports.length > 0 && (
         <Menu items={portEntries}>
           <StatusItem icon={RadioTower} tooltip="Listening ports">
-            {ports.length > 3 ? `${ports.length} ports` : ports.map(({ port }) => `:${port}`).join(' ')}
+            {ports.length > 3
+              ? `${ports.length} ports`
+              : `${ports.length > 1 ? 'Ports' : 'Port'} ${ports.map(({ port }) => port).join(', ')}`}
           </StatusItem>
         </Menu>
       )}

@@ -1,4 +1,4 @@
-import { FolderPlus, GitBranch, ListVideo, Play, RotateCw, Settings2, Square } from 'lucide-react';
+import { CircleStop, FolderPlus, GitBranch, ListVideo, Play, RotateCw, Settings2 } from 'lucide-react';
 import { lazy, type ReactNode } from 'react';
 import type { Command, Feature } from '@/_shell/index.ts';
 import { applyToRunning, editConfigurations, pickAndRun, run, useDialog } from './actions.ts';
@@ -45,7 +45,7 @@ export const feature: Feature = {
       id: 'run.stop',
       category: 'Run',
       title: 'Stop',
-      icon: Square,
+      icon: CircleStop,
       keys: 'Mod+Alt+.',
       ...inProject((id) => applyToRunning(id, 'process_stop')),
     },

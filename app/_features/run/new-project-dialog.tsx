@@ -114,7 +114,7 @@ export default function NewProjectDialog({
             return (
               <label
                 key={id}
-                className="relative flex gap-2.5 rounded-lg border p-2.5 hover:bg-hover has-checked:border-accent-text has-checked:bg-selected"
+                className="relative flex gap-2.5 rounded-lg border border-line-strong p-2.5 hover:bg-hover has-checked:border-accent-text has-checked:bg-selected"
               >
                 <input
                   type="radio"

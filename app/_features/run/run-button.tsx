@@ -1,9 +1,10 @@
 import { isAlive } from '@protocol/process-status.ts';
-import { ChevronDown, ListVideo, Play, RotateCw, Settings2, Square, TriangleAlert } from 'lucide-react';
+import { ChevronDown, CircleStop, ListVideo, Play, RotateCw, Settings2, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { useChannel, useCollection, useQuery } from '@/_client/index.ts';
 import { runCommand, useShortcut } from '@/_shell/index.ts';
-import { Button, IconButton, Menu, type MenuEntry } from '@/_ui/index.ts';
+import { Button, Dot, IconButton, Menu, type MenuEntry } from '@/_ui/index.ts';
+import { showProcess, statusOf } from '../process/index.tsx';
 import { showProblem } from './actions.ts';
 
 const MAX_IN_MENU = 12;
@@ -23,6 +24,8 @@ function ProjectRunButton({ projectId }: { projectId: string }): ReactNode {
   }, [path, message]);
 
   const { configurations = [], frameworks = [], packageManager, defaultName } = details ?? {};
+  const current = running.find(({ name }) => name === defaultName);
+  const defaultCommand = configurations.find(({ name }) => name === defaultName)?.command;
   const kind = [...frameworks, packageManager].filter(Boolean).join(' · ');
   const entries: MenuEntry[] = [
     kind !== '' && { heading: kind },
@@ -46,18 +49,19 @@ function ProjectRunButton({ projectId }: { projectId: string }): ReactNode {
       {running.length > 0 && (
         <>
           <IconButton icon={RotateCw} label="Restart" keys={restartKeys} onClick={() => runCommand('run.restart')} />
-          <IconButton icon={Square} label="Stop" keys={stopKeys} onClick={() => runCommand('run.stop')} />
+          <IconButton icon={CircleStop} label="Stop" keys={stopKeys} onClick={() => runCommand('run.stop')} />
         </>
       )}
       <Button
         size="sm"
-        variant={running.length > 0 ? 'secondary' : 'primary'}
-        icon={message ? TriangleAlert : Play}
-        data-tip={message ?? configurations.find(({ name }) => name === defaultName)?.command ?? 'Choose what to run'}
-        data-tip-keys={runKeys}
-        onClick={() => runCommand('run.start')}
+        variant={current ? 'secondary' : 'primary'}
+        icon={current ? undefined : message ? TriangleAlert : Play}
+        data-tip={current ? 'Show its output' : (message ?? defaultCommand ?? 'Choose what to run')}
+        data-tip-keys={current ? undefined : runKeys}
+        onClick={() => (current ? showProcess(current) : runCommand('run.start'))}
       >
-        Run
+        {current && <Dot tone={statusOf(current).tone} />}
+        <span className="max-w-32 truncate">{current?.name ?? 'Run'}</span>
       </Button>
       <Menu items={entries} align="end">
         <IconButton icon={ChevronDown} label="Choose what to run" />

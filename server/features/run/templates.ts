@@ -10,7 +10,7 @@ import { Job, OutputLog } from '../process/index.ts';
 export const TEMPLATES: Record<TemplateId, { title: string; description: string; hasDependencies: boolean }> = {
   static: {
     title: 'Static site',
-    description: 'HTML, CSS and JavaScript. Nothing to install.',
+    description: 'Plain HTML. Nothing to install.',
     hasDependencies: false,
   },
   'vite-react': { title: 'Vite + React', description: 'A single-page app in TypeScript.', hasDependencies: true },
@@ -45,7 +45,7 @@ export class Templates {
   async create(template: TemplateId, folder: string): Promise<void> {
     await mkdir(folder, { recursive: true });
     if (this.stateOf(template) === 'ready') {
-      // A move works only within one file system, and replaces the folder, in which a shell may be standing.
+      // Entries move one by one, since a shell may be standing in the folder. Across file systems they are copied.
       const claimed = `${this.warmFolder(template)}.${newId('taken')}`;
       await rename(this.warmFolder(template), claimed);
       for (const name of await readdir(claimed)) {

@@ -7,6 +7,8 @@ import type { ShellLaunch } from './shells.ts';
 
 /** Past this backlog the program is paused, so memory stays flat and parsing never holds the server for long. */
 const MAX_BACKLOG_CHARACTERS = 32 * 1024;
+/** How long a busy terminal holds its output back for the echo of a key in another. */
+const GIVE_WAY_MS = 30;
 /** Leaves whatever mode the last program was in: colours, scroll region, mouse, bracketed paste, hidden cursor. */
 const PLAIN_MODES = '\x1b7\x1b[?1047l\x1b[r\x1b8\x1b[0m\x1b[?1l\x1b[?1000l\x1b[?1004l\x1b[?2004l\x1b[?25h';
 
@@ -21,6 +23,9 @@ export class Session {
   private pty: IPty | undefined;
   private shellName = '';
   private isPaused = false;
+  private isGivingWay = false;
+  private lastOutputAt = 0;
+  private gaveWayAt = 0;
   private ended: Promise<void> = Promise.resolve();
 
   constructor(
@@ -28,16 +33,15 @@ export class Session {
     size: Size,
     scrollback: number,
     history: string,
+    /** Shared by all sessions. It fires with the one that is typed into. */
+    private readonly typed: Emitter<Session>,
   ) {
     this.screen = new Screen(size, scrollback);
     if (history) this.screen.write(`${history}\x1b[0m\r\n\x1b[90m── Restored ──\x1b[0m\r\n`);
     this.screen.input.on((data) => this.pty?.write(data));
     this.screen.resized.on(({ columns, rows }) => this.pty?.resize(columns, rows));
-    this.screen.output.on(() => {
-      if (!this.isPaused || this.screen.backlog > 0) return;
-      this.isPaused = false;
-      this.pty?.resume();
-    });
+    this.screen.output.on(() => this.resumeIfFree());
+    this.disposed.on(typed.on((session) => session !== this && this.giveWay()));
   }
 
   get isRunning(): boolean {
@@ -52,6 +56,7 @@ export class Session {
     this.pty = pty;
     this.shellName = basename(file);
     pty.onData((text) => {
+      this.lastOutputAt = performance.now();
       this.screen.write(text);
       watch?.noteOutput(text);
       if (this.screen.backlog <= MAX_BACKLOG_CHARACTERS) return;
@@ -72,6 +77,7 @@ export class Session {
   }
 
   type(data: string | Buffer): void {
+    this.typed.emit(this);
     if (typeof data === 'string') this.screen.type(data);
     else this.pty?.write(data);
   }
@@ -98,5 +104,25 @@ export class Session {
   dispose(): void {
     this.disposed.emit();
     this.screen.dispose();
+  }
+
+  /** A flood pauses for at most half the time, however fast the keys come. */
+  private giveWay(): void {
+    const now = performance.now();
+    if (now - this.lastOutputAt > GIVE_WAY_MS || now - this.gaveWayAt < 2 * GIVE_WAY_MS) return;
+    this.gaveWayAt = now;
+    this.isGivingWay = true;
+    this.isPaused = true;
+    this.pty?.pause();
+    setTimeout(() => {
+      this.isGivingWay = false;
+      this.resumeIfFree();
+    }, GIVE_WAY_MS);
+  }
+
+  private resumeIfFree(): void {
+    if (!this.isPaused || this.isGivingWay || this.screen.backlog > 0) return;
+    this.isPaused = false;
+    this.pty?.resume();
   }
 }

@@ -32,6 +32,7 @@ export class Terminals {
   /** Fires with a terminal whose shell the user has ended, with no error to show. */
   readonly loggedOut = new Emitter<string>();
   private readonly entries = new Map<string, Entry>();
+  private readonly typed = new Emitter<Session>();
   private readonly store: TerminalStore;
   private readonly shell: Setting<string>;
   private readonly scrollback: Setting<number>;
@@ -176,7 +177,7 @@ export class Terminals {
       import('./session.ts'),
       this.store.screenOf(terminalId),
     ]);
-    const session = new Session(this.core.children, size, this.scrollback.get(), screen);
+    const session = new Session(this.core.children, size, this.scrollback.get(), screen, this.typed);
     await session.screen.settled();
     session.screen.output.on(() => this.noteActivity(entry, session));
     session.exited.on((exitCode) => {
