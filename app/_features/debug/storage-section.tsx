@@ -29,6 +29,8 @@ const DESCRIPTIONS: Record<string, string> = {
   downloads: 'Files that browser tabs have saved.',
   trash: 'Files deleted from projects, which can still be restored.',
   checkpoints: 'Snapshots of projects. Their limits are in Settings.',
+  worktrees: 'Separate working copies of projects. Remove them in the Git view.',
+  other: 'Small files that the server keeps beside the database.',
   profiles: 'Browser cookies, site data and caches.',
 };
 

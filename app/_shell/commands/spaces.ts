@@ -35,7 +35,7 @@ async function recolor({ spaceId }: Space): Promise<void> {
 
 async function close({ spaceId, name, projectId }: Space): Promise<void> {
   const { panes } = await call('space_get', { spaceId });
-  const description = `Its ${formatCount(panes.length, 'tab')} will close, and its terminals will end. No files are deleted.`;
+  const description = `Its ${formatCount(panes.length, 'tab')} will close, and its terminals and dev servers stop. No files are deleted.`;
   const question = { title: `Close “${name}”?`, description, confirmLabel: 'Close space', isDanger: true };
   if (panes.length > 0 && !((await confirm(question)) && (await mayClose(panes, projectId)))) return;
   await call('space_close', { spaceId });
