@@ -19,10 +19,6 @@ function findTyped(entries: readonly FileEntry[], from: number, letter: string):
   return next < 0 ? entries.findIndex(starts) : next;
 }
 
-export function startRenaming(model: TreeModel, { path, kind }: FileEntry): void {
-  model.set({ naming: { folder: parentOf(path), kind, renamed: path } });
-}
-
 /** The keys of a tree, as WAI-ARIA describes them, and those of a file manager. */
 export function handleKey(event: KeyboardEvent<HTMLElement>, model: TreeModel, entries: readonly FileEntry[]): void {
   const { cursor, anchor, expanded, selected } = model.state;
@@ -54,7 +50,7 @@ export function handleKey(event: KeyboardEvent<HTMLElement>, model: TreeModel, e
       entry && (isOpen ? model.toggle(entry.path) : parentOf(entry.path) && model.select([parentOf(entry.path)])),
     Enter: () => open({}),
     ' ': () => open({ isPreview: true, focus: false }),
-    F2: () => entry && startRenaming(model, entry),
+    F2: () => entry && model.startRenaming(entry),
     Delete: remove,
     Escape: () => model.set({ selected: new Set(), clipboard: undefined, cursor: undefined }),
   };

@@ -15,7 +15,6 @@ import { call } from '@/_client/index.ts';
 import { openFile, openHistory } from '@/_features/editor/index.tsx';
 import { runCommand, showView } from '@/_shell/index.ts';
 import { copyText, isMac, showMenu } from '@/_ui/index.ts';
-import { startRenaming } from './keys.ts';
 import type { TreeModel } from './model.ts';
 import { duplicate, paste, remove } from './operations.ts';
 import { chooseAndUpload, download } from './transfers.ts';
@@ -60,7 +59,7 @@ export function showTreeMenu(at: Parameters<typeof showMenu>[0], model: TreeMode
     { label: 'Upload files…', icon: Upload, run: () => chooseAndUpload(model, folder) },
     { label: 'Download', icon: Download, run: () => download(model, entry ? paths : ['.']) },
     'separator',
-    only && { label: 'Rename', icon: Pencil, keys: 'F2', run: () => startRenaming(model, only) },
+    only && { label: 'Rename', icon: Pencil, keys: 'F2', run: () => model.startRenaming(only) },
     entry
       ? {
           label: 'Delete',

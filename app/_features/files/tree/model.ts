@@ -118,6 +118,10 @@ export class TreeModel {
     this.set({ selected: new Set(paths), cursor: paths.at(-1), anchor: paths.at(-1) });
   }
 
+  startRenaming({ path, kind }: FileEntry): void {
+    this.set({ naming: { folder: parentOf(path), kind, renamed: path } });
+  }
+
   /** Opens a folder and those above it. */
   openDownTo(folder: string): void {
     if (folder !== '') this.openDownTo(parentOf(folder));
