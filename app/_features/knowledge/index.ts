@@ -1,0 +1,3 @@
+import type { Feature } from '@/_shell/index.ts';
+
+export const feature: Feature = {};

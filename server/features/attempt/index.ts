@@ -1,0 +1,5 @@
+import type { Core } from '../../core/index.ts';
+
+export async function createAttempt(_core: Core, _services: object) {
+  return { tools: {}, topics: {} };
+}

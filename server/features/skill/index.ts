@@ -1,0 +1,5 @@
+import type { Core } from '../../core/index.ts';
+
+export async function createSkill(_core: Core, _services: object) {
+  return { tools: {}, topics: {} };
+}
