@@ -6,6 +6,7 @@ import { Browser } from './browser.ts';
 import { DevTools } from './develop/devtools.ts';
 import { Recorder } from './develop/recorder.ts';
 import { Sources } from './develop/sources.ts';
+import { stopping } from './host/engines.ts';
 import { History } from './profiles/history.ts';
 import { Sites } from './profiles/sites.ts';
 import { Screens } from './stream/screens.ts';
@@ -50,6 +51,8 @@ export async function createBrowser(core: Core, { spaces, projects }: { spaces: 
   });
   core.onShutdown(async () => {
     await Promise.all([...pages.live.values()].map((page) => unloader.notePlace(page)));
+    // A Chromium elsewhere outlives Berth, and would keep its pages.
+    await Promise.all([...pages.live.values()].map((page) => page.jar.engine.hosted.isShared && pages.sleep(page, stopping())));
     await browser.engines.close();
     await Promise.all([tabs.flush(), history.flush()]);
     browser.downloads.deleteFiles();

@@ -63,7 +63,7 @@ function Picker({
         aria-label={kind === 'color' ? 'Colour' : kind === 'time' ? 'Time' : 'Date'}
         className="min-w-24 flex-1"
         {...{ min, max, step, defaultValue: value }}
-        onChange={(event) => onChoose(event.target.value)}
+        onInput={(event) => onChoose(event.currentTarget.value)}
       />
       <Button type="submit">Done</Button>
     </form>

@@ -5,7 +5,7 @@ import type { Engine } from './engine.ts';
 import type { BrowserHost } from './host.ts';
 
 /** After this many crashes within the window, Chromium is left stopped until the window has passed or the user asks. */
-const MAX_CRASHES = 5;
+const MAX_CRASHES = 3;
 const CRASH_WINDOW_MS = 60_000;
 
 /** A cookie jar: a profile's own, or one in memory. */
@@ -16,6 +16,10 @@ export interface Jar {
   browserContextId: string | undefined;
   /** The name of an in-memory jar. */
   context: string | null;
+}
+
+export function stopping(): ToolError {
+  return new ToolError('SHUTTING_DOWN', 'Berth is stopping. Start it again, then retry.');
 }
 
 /** The running browsers, one for each profile in use. Each starts on first need. */
@@ -96,7 +100,7 @@ export class Engines {
 
   private engine(profileId: string): Promise<Engine> {
     return remember(this.engines, profileId, undefined, async (forget) => {
-      if (this.isClosed) throw new ToolError('SHUTTING_DOWN', 'Berth is stopping. Start it again, then retry.');
+      if (this.isClosed) throw stopping();
       this.crashes = this.crashes.filter((at) => Date.now() - at < CRASH_WINDOW_MS);
       if (this.crashes.length >= MAX_CRASHES) {
         const message = `Chromium ended ${MAX_CRASHES} times within a minute, so it is left stopped. Check the machine's memory, then wait a minute or reload the tab.`;

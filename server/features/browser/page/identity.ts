@@ -16,8 +16,9 @@ function watchIdentity(): void {
 }
 
 if (window === top) {
-  if (document.readyState === 'loading') addEventListener('DOMContentLoaded', watchIdentity, true);
-  else watchIdentity();
+  // A popup's first page may take over the window of its blank one, and this script then does not run again.
+  addEventListener('DOMContentLoaded', watchIdentity, true);
+  if (document.readyState !== 'loading') watchIdentity();
 }
 
 let edited: Element[] = [];

@@ -1,0 +1,71 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, expect, test } from '@jest/globals';
+import { startBerth, type TestBerth, until } from '../../../testing/index.ts';
+import { startSite, type TestSite } from '../../driver/testing/site.ts';
+import { evaluate } from '../testing/pane.ts';
+
+let berth: TestBerth;
+let site: TestSite;
+
+const read = (tabId: string, expression: string) => evaluate(berth, tabId, expression);
+const titles = async (request: { profileId?: string; query?: string }) => (await berth.call('visit_list', request)).visits.map(({ title }) => title);
+
+beforeAll(async () => {
+  [berth, site] = await Promise.all([startBerth(), startSite()]);
+});
+
+test('permissions are denied until the user allows them, for that site alone', async () => {
+  const state = 'navigator.permissions.query({ name: "geolocation" }).then(({ state }) => state + " " + Notification.permission)';
+  const { tabId } = await berth.call('tab_open', { url: site.at('') });
+  expect(await read(tabId, state)).toBe('denied denied');
+  await berth.call('tab_set_site', { tabId, allowed: ['geolocation'] });
+  expect(await read(tabId, state)).toBe('granted denied');
+  await berth.call('browser_navigate', { tabId, url: (await startSite()).at('') });
+  expect(await read(tabId, state)).toBe('denied denied');
+  await berth.call('tab_close', { tabId });
+});
+
+test('history is searched by words in any case, and cleared', async () => {
+  const { tabId } = await berth.call('tab_open', { url: site.at('<script>document.title = "Écluse 100%"</script>') });
+  await read(tabId, '1');
+  await until(async () => (await titles({ query: '0% éCLUSE' })).length === 1);
+  expect(await titles({ query: 'éc%se' })).toEqual([]);
+  await berth.call('tab_close', { tabId });
+  await berth.call('visit_clear', {});
+  expect(await titles({})).toEqual([]);
+});
+
+test('profiles keep their own cookies, history, zoom and tabs across a restart; a private tab leaves nothing', async () => {
+  const { spaceId } = await berth.openProject();
+  const url = site.at('');
+  const { tabId: usual } = await berth.call('tab_open', { spaceId, url });
+  const { profileId } = await berth.call('profile_create', { name: 'Admin' });
+  await berth.call('profile_use', { spaceId, profileId });
+  const { tabId: admin } = await berth.call('tab_open', { spaceId, url: `${url}?admin` });
+  await read(usual, 'document.cookie = "who=usual; max-age=9999"');
+  await read(admin, 'document.cookie = "who=admin; max-age=9999"');
+  await berth.call('tab_set_site', { tabId: admin, zoom: 2 });
+  await berth.call('tab_pin', { tabId: admin, folder: 'Back office' });
+
+  const secret = 'unmentionable';
+  const { tabId: hidden } = await berth.call('tab_open', { spaceId, isPrivate: true, url: `${url}?${secret}` });
+  expect(await read(hidden, `localStorage.note = document.title = "${secret}"; document.cookie`)).toBe('');
+  await berth.call('browser_navigate', { tabId: hidden, url: `${url}?${secret}-too` });
+  await berth.call('tab_navigate', { tabId: hidden, url: `${url}?${secret}-three` });
+  await expect(berth.call('tab_pin', { tabId: hidden })).rejects.toThrow('cannot be pinned');
+
+  berth = await berth.restart();
+  const files = readdirSync(berth.home, { recursive: true }).map((name) => join(berth.home, String(name)));
+  expect(files.filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile() && readFileSync(file).includes(secret))).toEqual([]);
+  expect((await berth.call('tab_list', {})).tabs).toMatchObject([
+    { tabId: usual, profileId: 'default', isAwake: false },
+    { tabId: admin, profileId, isAwake: false, pinned: true, folder: 'Back office' },
+  ]);
+  expect(await read(usual, '[document.cookie, devicePixelRatio]')).toEqual(['who=usual', 1]);
+  expect(await read(admin, '[document.cookie, devicePixelRatio]')).toEqual(['who=admin', 2]);
+  expect((await berth.call('visit_list', { profileId })).visits.map((visit) => visit.url)).toEqual([`${url}?admin`]);
+
+  await berth.call('profile_delete', { profileId });
+  expect(readdirSync(join(berth.home, 'profiles'))).toEqual(['default']);
+});
