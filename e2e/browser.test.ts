@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import { afterEach, beforeAll, describe, expect, test } from '@jest/globals';
 import { startSite, type TestSite } from '../server/features/driver/testing/site.ts';
 import { scratchFolder, startBerth, type TestBerth, until } from '../server/testing/index.ts';
+import { seriousFindings } from './testing/accessibility.ts';
 import { BrowserPane } from './testing/browser-pane.ts';
+import { chooseFromContextMenu, runFromPalette } from './testing/shell.ts';
 import { click, openWorkbench, press, type Workbench, waitForText } from './testing/workbench.ts';
 
 let berth: TestBerth;
@@ -268,6 +270,29 @@ describe('what the picture leaves out', () => {
 });
 
 describe('for web developers', () => {
+  test('an element is picked, and steps are recorded and saved as a test', async () => {
+    await show(
+      '<link rel=icon href="data:image/gif;base64,R0lGODlhAQABAIAAAP8AAAAAACwAAAAAAQABAAACAkQBADs="><button class=buy>Buy</button>',
+    );
+    await page.waitForSelector('[role="tab"] img[src^="data:image/gif"]');
+    await click(page, 'button', 'Pick an element');
+    await waitForText(page, 'Click an element');
+    await pane.click('.buy');
+    await waitForText(page, 'button.buy', '[aria-label="Picked element"]');
+    await runFromPalette(page, 'Record a test');
+    await waitForText(page, 'Recording: 1 step');
+    await pane.click('.buy');
+    await waitForText(page, 'Recording: 2 steps');
+    expect(await seriousFindings(page)).toEqual([]);
+    await click(page, 'button', 'Stop and export');
+    await click(page, 'button', 'Save to project…');
+    await click(page, 'button', 'Save');
+    await until(() => readFileSync(join(project.path, 'tests/recorded.spec.mjs'), 'utf8').includes('name: "Buy"'));
+    await waitForText(page, 'recorded.spec.mjs', '[role="tab"][aria-selected="true"]');
+    await press(page, 'Alt+KeyW');
+    await page.waitForSelector('[role="tab"][aria-label="recorded.spec.mjs"]', { hidden: true });
+  });
+
   test('DevTools stream in a pane of their own, while the page goes on streaming', async () => {
     await show('<style>html{background:blue}</style>');
     await pane.click('html');
@@ -302,4 +327,16 @@ describe('for web developers', () => {
     await waitForText(page, 'app.js', '[role="tab"]');
     await waitForText(page, 'Ln 3');
   });
+});
+
+test('a pinned tab outlives its pane, and returns from the sidebar', async () => {
+  const paneTab = '[role="tab"][aria-label="Test"]';
+  await chooseFromContextMenu(page, paneTab, 'Pin to sidebar');
+  await until(async () => (await berth.call('tab_list', {})).tabs[0]?.pinned);
+  await page.locator(paneTab).click({ button: 'middle' });
+  await page.waitForSelector(paneTab, { hidden: true });
+  await runFromPalette(page, 'Browser tabs');
+  await page.locator('[data-rows] [data-row] ::-p-text(Test)').click();
+  await page.waitForSelector('[data-stage]:not([hidden])');
+  expect((await berth.call('tab_list', {})).tabs).toMatchObject([{ tabId: pane.tabId }]);
 });

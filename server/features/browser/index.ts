@@ -52,7 +52,9 @@ export async function createBrowser(core: Core, { spaces, projects }: { spaces: 
   core.onShutdown(async () => {
     await Promise.all([...pages.live.values()].map((page) => unloader.notePlace(page)));
     // A Chromium elsewhere outlives Berth, and would keep its pages.
-    await Promise.all([...pages.live.values()].map((page) => page.jar.engine.hosted.isShared && pages.sleep(page, stopping())));
+    await Promise.all(
+      [...pages.live.values()].map((page) => page.jar.engine.hosted.isShared && pages.sleep(page, stopping())),
+    );
     await browser.engines.close();
     await Promise.all([tabs.flush(), history.flush()]);
     browser.downloads.deleteFiles();

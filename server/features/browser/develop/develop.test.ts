@@ -30,9 +30,18 @@ test("a library's file is never taken for the project's own", () => {
 });
 
 test('a tab acts as another device, colour scheme and network', async () => {
-  const { tabId } = await berth.call('browser_open', { url: (await startSite()).at('<meta name=viewport content="width=device-width">') });
-  const state = 'fetch(location.href).catch(() => {}).then((reply) => [innerWidth, matchMedia("(prefers-color-scheme: dark)").matches, !!reply])';
-  await berth.call('tab_emulate', { tabId, device: 'iphone-15', landscape: true, colorScheme: 'dark', network: 'offline' });
+  const { tabId } = await berth.call('browser_open', {
+    url: (await startSite()).at('<meta name=viewport content="width=device-width">'),
+  });
+  const state =
+    'fetch(location.href).catch(() => {}).then((reply) => [innerWidth, matchMedia("(prefers-color-scheme: dark)").matches, !!reply])';
+  await berth.call('tab_emulate', {
+    tabId,
+    device: 'iphone-15',
+    landscape: true,
+    colorScheme: 'dark',
+    network: 'offline',
+  });
   expect(await evaluate(berth, tabId, state)).toEqual([852, true, false]);
   await berth.call('tab_emulate', { tabId, device: 'none', colorScheme: 'system', network: 'online' });
   expect(await evaluate(berth, tabId, state)).toEqual([1280, false, true]);
@@ -56,7 +65,11 @@ test('a picked element of a React app leads to the line that rendered it, and th
   const { tabId } = await berth.call('tab_open', { spaceId, url: await startVite(path) });
   expect(await pick(berth, tabId, '.buy')).toMatchObject({
     ...{ label: 'button.buy', component: 'Basket', source: { path: 'src/main.tsx', line: 6 } },
-    ...{ styles: { color: 'rgb(0, 128, 128)' }, html: expect.stringContaining('>Buy<'), screenshot: expect.stringMatching(/^iVBOR/) },
+    ...{
+      styles: { color: 'rgb(0, 128, 128)' },
+      html: expect.stringContaining('>Buy<'),
+      screenshot: expect.stringMatching(/^iVBOR/),
+    },
   });
   expect(await evaluate(berth, tabId, 'document.title')).toBe('');
 });
@@ -71,7 +84,10 @@ test("an agent's and a person's steps become a Puppeteer test that repeats them"
       const { path: executablePath } = ${JSON.stringify(findChromium())};
       exports.launch = (options) => core.launch({ ...options, executablePath });`,
   });
-  await promisify(execFile)(process.execPath, ['--test', 'recorded.test.mjs'], { cwd, env: testEnvironment(cwd) }).catch(({ stdout }) => {
+  await promisify(execFile)(process.execPath, ['--test', 'recorded.test.mjs'], {
+    cwd,
+    env: testEnvironment(cwd),
+  }).catch(({ stdout }) => {
     throw new Error(`${code}\n${stdout}`);
   });
   expect(orders).toEqual(Array(2).fill('boat="Petrel"`\\&size=L&gift=on&note=hi'));

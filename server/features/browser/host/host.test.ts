@@ -19,19 +19,28 @@ test('the named browser comes before an installed one, and that before a downloa
   const [installed, downloaded] = [program('microsoft-edge'), program('chrome/linux-150.0.1/chrome-linux64/chrome')];
   const env = { PATH: installed.folder, PUPPETEER_CACHE_DIR: downloaded.folder };
   expect(findChromium({ ...env, BERTH_CHROMIUM: downloaded.path })).toEqual({ path: downloaded.path });
-  expect(findChromium({ ...env, BERTH_CHROMIUM: '/nowhere' })).toEqual({ problem: expect.stringContaining('/nowhere') });
+  expect(findChromium({ ...env, BERTH_CHROMIUM: '/nowhere' })).toEqual({
+    problem: expect.stringContaining('/nowhere'),
+  });
   if (process.platform !== 'linux') return;
   expect(findChromium(env)).toEqual({ path: installed.path });
   expect(findChromium({ ...env, PATH: '' })).toEqual({ path: downloaded.path });
-  expect(findChromium({ PUPPETEER_CACHE_DIR: installed.folder })).toEqual({ problem: expect.stringContaining('apt-get install') });
+  expect(findChromium({ PUPPETEER_CACHE_DIR: installed.folder })).toEqual({
+    problem: expect.stringContaining('apt-get install'),
+  });
 });
 
 test('a sandbox that AppArmor forbids gets a profile for that very program', () => {
-  expect(diagnose('/opt/chrome', 'FATAL: No usable sandbox!')).toMatch(/profile berth-chromium "\/opt\/chrome".*apparmor_parser/);
+  expect(diagnose('/opt/chrome', 'FATAL: No usable sandbox!')).toMatch(
+    /profile berth-chromium "\/opt\/chrome".*apparmor_parser/,
+  );
 });
 
 test('with a browser that will not start, set-up and the tools name the fix, and the rest works', async () => {
-  const broken = program('chrome', 'echo "chrome: error while loading shared libraries: libnss3.so: cannot open" >&2; exit 127');
+  const broken = program(
+    'chrome',
+    'echo "chrome: error while loading shared libraries: libnss3.so: cannot open" >&2; exit 127',
+  );
   const fix = /needs libnss3\.so.*apt-get install -y libnss3/;
   const env = { ...testEnvironment(scratchFolder()), BERTH_CHROMIUM: broken.path };
   const setUp = promisify(execFile)(process.execPath, ['--import', 'tsx', 'scripts/ensure-chromium.ts'], { env });
@@ -44,9 +53,14 @@ test('with a browser that will not start, set-up and the tools name the fix, and
 
 test('attached to a Chromium elsewhere, it leaves that one and its own pages running', async () => {
   const { path: executablePath } = findChromium() as { path: string };
-  const [other, site] = await Promise.all([puppeteer.launch({ executablePath, args: process.getuid?.() === 0 ? ['--no-sandbox'] : [] }), startSite()]);
+  const [other, site] = await Promise.all([
+    puppeteer.launch({ executablePath, args: process.getuid?.() === 0 ? ['--no-sandbox'] : [] }),
+    startSite(),
+  ]);
   defer(() => other.close());
-  const berth = await startBerth({ args: ['--port', '0', '--browser-url', `http://${new URL(other.wsEndpoint()).host}`] });
+  const berth = await startBerth({
+    args: ['--port', '0', '--browser-url', `http://${new URL(other.wsEndpoint()).host}`],
+  });
   const url = site.at('<h1>Far away</h1>');
   expect((await berth.call('browser_open', { url })).observation).toContain('Far away');
   expect(await berth.call('browser_status', {})).toMatchObject({ isRemote: true, pids: [] });

@@ -9,14 +9,16 @@ let berth: TestBerth;
 let site: TestSite;
 
 const read = (tabId: string, expression: string) => evaluate(berth, tabId, expression);
-const titles = async (request: { profileId?: string; query?: string }) => (await berth.call('visit_list', request)).visits.map(({ title }) => title);
+const titles = async (request: { profileId?: string; query?: string }) =>
+  (await berth.call('visit_list', request)).visits.map(({ title }) => title);
 
 beforeAll(async () => {
   [berth, site] = await Promise.all([startBerth(), startSite()]);
 });
 
 test('permissions are denied until the user allows them, for that site alone', async () => {
-  const state = 'navigator.permissions.query({ name: "geolocation" }).then(({ state }) => state + " " + Notification.permission)';
+  const state =
+    'navigator.permissions.query({ name: "geolocation" }).then(({ state }) => state + " " + Notification.permission)';
   const { tabId } = await berth.call('tab_open', { url: site.at('') });
   expect(await read(tabId, state)).toBe('denied denied');
   await berth.call('tab_set_site', { tabId, allowed: ['geolocation'] });
@@ -57,7 +59,9 @@ test('profiles keep their own cookies, history, zoom and tabs across a restart; 
 
   berth = await berth.restart();
   const files = readdirSync(berth.home, { recursive: true }).map((name) => join(berth.home, String(name)));
-  expect(files.filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile() && readFileSync(file).includes(secret))).toEqual([]);
+  expect(
+    files.filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile() && readFileSync(file).includes(secret)),
+  ).toEqual([]);
   expect((await berth.call('tab_list', {})).tabs).toMatchObject([
     { tabId: usual, profileId: 'default', isAwake: false },
     { tabId: admin, profileId, isAwake: false, pinned: true, folder: 'Back office' },

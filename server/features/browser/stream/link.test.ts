@@ -24,7 +24,11 @@ function simulate(roundTripMs: number, bytesPerMs: number) {
 }
 
 test('on any link, lag does not build up, and the last frame always arrives', () => {
-  const ranges = [fc.integer({ min: 1, max: 300 }), fc.integer({ min: 100, max: 50_000 }), fc.integer({ min: 5000, max: 100_000 })] as const;
+  const ranges = [
+    fc.integer({ min: 1, max: 300 }),
+    fc.integer({ min: 100, max: 50_000 }),
+    fc.integer({ min: 5000, max: 100_000 }),
+  ] as const;
   fc.assert(
     fc.property(...ranges, (roundTripMs, bytesPerMs, size) => {
       const { link, runTo, arrivals } = simulate(roundTripMs, bytesPerMs);
@@ -47,7 +51,9 @@ test('a sharp picture arrives whole in parts, unless a fast frame overtakes it',
   const calm = simulate(50, 1250);
   calm.link.offerSharp(sharp);
   calm.runTo(1e6);
-  expect(Buffer.concat(calm.arrivals.map(({ data }) => data.subarray(FRAME_HEADER_BYTES))).equals(sharp.bytes)).toBe(true);
+  expect(Buffer.concat(calm.arrivals.map(({ data }) => data.subarray(FRAME_HEADER_BYTES))).equals(sharp.bytes)).toBe(
+    true,
+  );
   const busy = simulate(50, 1250);
   busy.link.offerSharp(sharp);
   busy.link.offerFast({ ...sharp, bytes: Buffer.alloc(100) });

@@ -34,7 +34,10 @@ describe('recovery', () => {
 
   test('a crashed tab fails the call that was using it, and loads again for the next', async () => {
     const tabId = await open('<p>Alive');
-    const waiting = berth.attempt('browser_evaluate', { tabId, expression: 'fetch("/waiting"); new Promise(() => {})' });
+    const waiting = berth.attempt('browser_evaluate', {
+      tabId,
+      expression: 'fetch("/waiting"); new Promise(() => {})',
+    });
     await until(() => site.asked.includes('/waiting'));
     await berth.call('tab_navigate', { tabId, url: 'chrome://crash' });
     expect(await waiting).toMatchObject({ error: { message: expect.stringContaining('crashed') } });
@@ -66,7 +69,9 @@ describe('recovery', () => {
 
 describe('pages that cannot be had', () => {
   test('a refused tab loads by itself once its server listens', async () => {
-    const server = createServer((_, response) => response.setHeader('content-type', 'text/html').end('<title>Up</title>'));
+    const server = createServer((_, response) =>
+      response.setHeader('content-type', 'text/html').end('<title>Up</title>'),
+    );
     await once(server.listen(0, '127.0.0.1'), 'listening');
     const { port } = server.address() as AddressInfo;
     await once(server.close(), 'close');
@@ -79,7 +84,9 @@ describe('pages that cannot be had', () => {
   });
 
   test('a bad certificate stops the page until the user trusts it', async () => {
-    const server = createSecureServer(selfSigned(), (_, response) => response.setHeader('content-type', 'text/html').end('<title>Trusted</title>'));
+    const server = createSecureServer(selfSigned(), (_, response) =>
+      response.setHeader('content-type', 'text/html').end('<title>Trusted</title>'),
+    );
     await once(server.listen(0, '127.0.0.1'), 'listening');
     defer(() => server.close().closeAllConnections());
     const tabId = await open('');

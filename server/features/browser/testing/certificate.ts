@@ -16,7 +16,17 @@ export function selfSigned(): { key: string; cert: string } {
   const name = sequence(der(0x31, sequence(hex('0603550403'), der(0x0c, Buffer.from('localhost')))));
   const validity = sequence(...['200101000000Z', '490101000000Z'].map((time) => der(0x17, Buffer.from(time))));
   const versionAndSerial = hex('a003020102020101');
-  const body = sequence(versionAndSerial, ecdsaWithSha256, name, validity, name, publicKey.export({ type: 'spki', format: 'der' }));
+  const body = sequence(
+    versionAndSerial,
+    ecdsaWithSha256,
+    name,
+    validity,
+    name,
+    publicKey.export({ type: 'spki', format: 'der' }),
+  );
   const signed = sequence(body, ecdsaWithSha256, der(0x03, hex('00'), sign('sha256', body, privateKey)));
-  return { key: String(privateKey.export({ type: 'pkcs8', format: 'pem' })), cert: new X509Certificate(signed).toString() };
+  return {
+    key: String(privateKey.export({ type: 'pkcs8', format: 'pem' })),
+    cert: new X509Certificate(signed).toString(),
+  };
 }

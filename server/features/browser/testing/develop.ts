@@ -46,6 +46,8 @@ export async function recordOrder(berth: TestBerth): Promise<{ tabId: string; or
   for (const key of 'hi') pane.press(key, { text: key });
   await pane.click('body > button');
   await until(async () => (await berth.attempt('tab_answer_dialog', { tabId, accept: true })).ok);
-  await until(async () => (await berth.call('tab_list', {})).tabs.some((tab) => tab.tabId === tabId && tab.title === 'Ordered'));
+  await until(async () =>
+    (await berth.call('tab_list', {})).tabs.some((tab) => tab.tabId === tabId && tab.title === 'Ordered'),
+  );
   return { tabId, orders };
 }

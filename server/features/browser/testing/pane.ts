@@ -18,7 +18,11 @@ export async function evaluate<Value = unknown>(berth: TestBerth, tabId: string,
 }
 
 /** Takes a tab's stream as its pane does, and resolves once the first picture has come. */
-export async function attachPane(berth: TestBerth, tabId: string, { isMac = false, acknowledges = true } = {}): Promise<TestPane> {
+export async function attachPane(
+  berth: TestBerth,
+  tabId: string,
+  { isMac = false, acknowledges = true } = {},
+): Promise<TestPane> {
   const { ticket } = await berth.call('tab_attach', { tabId });
   const socket = new WebSocket(`${berth.instance.url.replace('http', 'ws')}/api/stream/${ticket}`);
   defer(() => socket.terminate());
@@ -27,7 +31,9 @@ export async function attachPane(berth: TestBerth, tabId: string, { isMac = fals
     ...{ socket, send, frames: 0 },
     click: async (selector) => {
       const box = `document.querySelector(${JSON.stringify(selector)}).getBoundingClientRect().toJSON()`;
-      const { x, y, width, height } = await until(() => evaluate<Record<'x' | 'y' | 'width' | 'height', number>>(berth, tabId, box));
+      const { x, y, width, height } = await until(() =>
+        evaluate<Record<'x' | 'y' | 'width' | 'height', number>>(berth, tabId, box),
+      );
       const at = { type: 'mouse', x: x + width / 2, y: y + height / 2, modifiers: 0 } as const;
       send({ ...at, action: 'mouseMoved', button: 'none', buttons: 0, clickCount: 0 });
       send({ ...at, action: 'mousePressed', button: 'left', buttons: 1, clickCount: 1 });

@@ -1,0 +1,55 @@
+// Start-up with 200 saved browser tabs, against none.
+import {
+  launchBrowser,
+  median,
+  newWindow,
+  ROUNDS,
+  type Suite,
+  scratchFolder,
+  startBerth,
+  waitForText,
+} from '../lib/index.ts';
+
+const TABS = 200;
+
+export const run: Suite = async () => {
+  const folder = scratchFolder([['file.txt', 'hello\n']]);
+  const homes: string[] = [];
+  for (const count of [0, TABS]) {
+    const berth = await startBerth(folder);
+    for (let index = 0; index < count; index++) await berth.call('tab_open', { url: `about:blank#${index}` });
+    // In front in both, so that neither start is also Chromium's.
+    const { spaceId } = berth;
+    await berth.call('space_open_pane', {
+      spaceId,
+      kind: 'browser-history',
+      key: 'history',
+      title: 'History',
+      placement: 'beside',
+    });
+    await berth.stop();
+    homes.push(berth.home);
+  }
+  const browser = await launchBrowser();
+  const samples = homes.map(() => ({ ready: [] as number[], tree: [] as number[] }));
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [index, home] of homes.entries()) {
+      const page = await newWindow(browser);
+      const startedAt = performance.now();
+      const berth = await startBerth(folder, home);
+      samples[index]?.ready.push(performance.now() - startedAt);
+      await page.goto(await berth.link(), { waitUntil: 'domcontentloaded' });
+      await waitForText(page, berth.tree, 'file.txt');
+      samples[index]?.tree.push(performance.now() - startedAt);
+      await page.browserContext().close();
+      await berth.stop();
+    }
+  }
+  return (['ready', 'tree'] as const).map((stage) => ({
+    measure: `Spawn to ${stage === 'ready' ? 'the first call' : 'file tree'}, ${TABS} saved tabs`,
+    unit: 'ms',
+    berth: median(samples[1]?.[stage] ?? []),
+    against: { name: 'no tabs', value: median(samples[0]?.[stage] ?? []) },
+    target: { atMost: 1.2 },
+  }));
+};
