@@ -246,7 +246,7 @@ describe('what the picture leaves out', () => {
       downloadPath,
       browserContextId: page.browserContext().id,
     });
-    await click(page, 'button', 'Save to this computer');
+    await click(page, 'button', 'Save locally');
     await until(() => readdirSync(downloadPath).includes('log.csv'));
     await click(page, 'button', 'Dismiss');
   });
@@ -294,17 +294,17 @@ describe('for web developers', () => {
   });
 
   test('DevTools stream in a pane of their own, while the page goes on streaming', async () => {
-    await show('<style>html{background:blue}</style>');
+    await show(`<style>html{background:blue}</style><script>
+      const timer = setInterval(() => { const at = Date.now(); debugger; if (Date.now() - at > 100) { clearInterval(timer); fetch('/resumed') } }, 500)</script>`);
     await pane.click('html');
     await press(page, 'Control+Alt+KeyI');
     await hasFocus('DevTools');
-    await until(async () => (await colours()).length === 2 && (await colours()).includes('001'));
-    // Escape opens their console drawer, with its prompt focused.
+    // Only an attached debugger stops at that statement, and only their shortcut resumes it.
     await until(async () => {
-      await page.keyboard.press('Escape');
-      await page.keyboard.type('\nwindow.typed = 42;\n');
-      return (await pane.read('window.typed')) === 42;
+      await press(page, 'Control+Backslash');
+      return site.asked.includes('/resumed');
     });
+    await until(async () => (await colours()).length === 2 && (await colours()).includes('001'));
     await press(page, 'Alt+KeyW');
     await until(async () => (await colours()).length === 1);
   });

@@ -23,12 +23,13 @@ export default function TabsView(): ReactNode {
   const folders = foldersOf(pinned);
   return (
     <div data-rows className="min-h-0 flex-1 overflow-auto pb-2">
-      <SectionHeader title="Pinned" />
-      <PinnedTabs tabs={pinned} />
-      {pinned.length === 0 && (
-        <p className="px-3 text-faint text-sm">A pinned tab stays here when its pane is closed.</p>
+      {pinned.length > 0 && (
+        <div className="mb-2">
+          <SectionHeader title="Pinned" />
+          <PinnedTabs tabs={pinned} />
+        </div>
       )}
-      <SectionHeader title="Open" className="mt-2">
+      <SectionHeader title="Open">
         <IconButton icon={History} size="xs" label="Browsing history" onClick={() => runCommand('browser.history')} />
         <IconButton icon={Plus} size="xs" label="New browser tab" onClick={() => runCommand('browser.newTab')} />
       </SectionHeader>

@@ -36,7 +36,7 @@ function OpenTab({ tab, isVisible, isActive, reveal, focusRequest }: PaneProps &
   const [findRequest, setFindRequest] = useState(0);
   const [found, setFound] = useState<Found>();
   const [wantsDevices, setWantsDevices] = useState(false);
-  const picker = usePicker(tabId);
+  const picker = usePicker(tab);
   // A popup is blank too while its opener writes into it.
   const isBlank = tab.url === BLANK_URL && !tab.openerId;
   const isCovered = isBlank || tab.failure !== null || hasPrompt(tab);

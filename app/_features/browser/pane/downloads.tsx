@@ -1,6 +1,7 @@
 import type { Download, Tab } from '@protocol/browser.ts';
 import { Download as DownloadIcon, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { create } from 'zustand';
 import { call, useCollection } from '@/_client/index.ts';
 import {
   Banner,
@@ -55,23 +56,25 @@ function Actions({ download, projectId }: { download: Download; projectId: strin
         </Button>
       )}
       <Button size="sm" onClick={() => saveToMachine(download)}>
-        Save to this computer
+        Save locally
       </Button>
     </>
   );
 }
 
+const useDismissed = create<Record<string, boolean>>(() => ({}));
+
 /** The tab's latest download, until it is dismissed. */
 export function DownloadBanner({ tab }: { tab: Tab }): ReactNode {
-  const [dismissedId, setDismissedId] = useState<string>();
+  const dismissed = useDismissed();
   const download = useCollection('downloads')?.findLast(({ tabId }) => tabId === tab.tabId);
-  if (!download || download.downloadId === dismissedId) return null;
+  if (!download || dismissed[download.downloadId]) return null;
   return (
     <Banner
       tone="neutral"
       icon={DownloadIcon}
       actions={<Actions download={download} projectId={tab.projectId} />}
-      onDismiss={() => setDismissedId(download.downloadId)}
+      onDismiss={() => useDismissed.setState({ [download.downloadId]: true })}
     >
       {download.name} <span className="text-faint text-sm">{statusOf(download)}</span>
     </Banner>

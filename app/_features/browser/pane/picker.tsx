@@ -15,10 +15,15 @@ export interface Picker {
   clear(): void;
 }
 
-export function usePicker(tabId: string): Picker {
+export function usePicker({ tabId, url }: Tab): Picker {
   const [isPicking, setPicking] = useState(false);
   const [isReady, setReady] = useState(false);
   const [picked, setPicked] = useState<PickedElement>();
+  const [pickedAt, setPickedAt] = useState(url);
+  if (pickedAt !== url) {
+    setPickedAt(url);
+    setPicked(undefined);
+  }
   useEffect(() => {
     if (!isPicking) return;
     const life = new AbortController();

@@ -2,7 +2,7 @@ import type { Tab } from '@protocol/browser.ts';
 import {
   ArrowLeft,
   ArrowRight,
-  EllipsisVertical,
+  Ellipsis,
   MonitorSmartphone,
   RotateCw,
   SquareDashedMousePointer,
@@ -131,7 +131,7 @@ export function BrowserToolbar({
         )}
       </span>
       <Menu items={menu} align="end">
-        <IconButton icon={EllipsisVertical} label="Browser menu" />
+        <IconButton icon={Ellipsis} label="Browser menu" />
       </Menu>
     </Toolbar>
   );

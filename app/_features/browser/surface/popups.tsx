@@ -1,5 +1,4 @@
 import type { Box, PageNotice, PlacedNotice } from '@protocol/browser-stream.ts';
-import { TriangleAlert } from 'lucide-react';
 import { type ReactNode, type Ref, useEffect, useLayoutEffect, useRef } from 'react';
 import { Button, Input } from '@/_ui/index.ts';
 import { Choices, type ChoicesHandle } from './choices.tsx';
@@ -77,6 +76,13 @@ export function Popup({
   ref,
   ...answers
 }: Answers & { notice: PlacedNotice; box: Box; ref: Ref<ChoicesHandle> }): ReactNode {
+  // Chromium paints this one into the picture, where a screen reader cannot find it.
+  if (notice.type === 'invalid')
+    return (
+      <p role="alert" className="sr-only">
+        {notice.message}
+      </p>
+    );
   const chooseOnce = (value: string): void => {
     answers.onChoose(value);
     answers.onClose();
@@ -92,12 +98,6 @@ export function Popup({
           onChoose={chooseOnce}
           onClose={answers.onClose}
         />
-      )}
-      {notice.type === 'invalid' && (
-        <p role="alert" className="flex items-start gap-2 px-2.5 py-1.5">
-          <TriangleAlert className="mt-0.5 text-warning" />
-          {notice.message}
-        </p>
       )}
     </Floating>
   );

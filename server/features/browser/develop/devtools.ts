@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import type { CDPSession, ProtocolError } from 'puppeteer-core';
 import type { WebSocket } from 'ws';
 import * as z from 'zod';
@@ -124,8 +125,10 @@ export class DevTools {
       await page.cdp.send('Runtime.addBinding', { name: 'berthReport' });
       await page.cdp.send('Page.addScriptToEvaluateOnNewDocument', { source: frontEndScript });
       const screen = new Screen(page, { view: UNSEEN, zoom: 1, emulation: NO_EMULATION });
+      const loaded = new Promise((resolve) => page.cdp.once('Page.loadEventFired', resolve));
       const { errorText } = await page.cdp.send('Page.navigate', { url: FRONT_END });
       if (errorText) throw new ToolError('TOOL_FAILED', `This browser would not open its DevTools (${errorText}).`);
+      await Promise.race([loaded, once(page.signal, 'abort')]);
       return screen;
     } catch (error) {
       end();

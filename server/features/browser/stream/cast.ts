@@ -13,7 +13,7 @@ const LEVELS = [
 /** A frame that takes longer than this to send calls for a leaner level, and one much quicker for a better. */
 const SLOW_FRAME_MS = 80;
 const QUICK_FRAME_MS = 25;
-const SAMPLES_TO_CHANGE = 6;
+const SAMPLES_TO_CHANGE = 4;
 /** How long a page must stand still, and be left alone, to get its sharp picture. */
 const REST_MS = 350;
 
@@ -105,7 +105,9 @@ export class Cast {
     if (this.isSharp) return;
     const ms = this.slowestMs();
     const direction = ms > SLOW_FRAME_MS ? 1 : ms < QUICK_FRAME_MS ? -1 : 0;
-    this.trend = Math.sign(this.trend) === direction ? this.trend + direction : direction;
+    // The slower the frame, the more it counts: a very slow link gives few samples.
+    const weight = direction > 0 ? Math.floor(ms / SLOW_FRAME_MS) : direction;
+    this.trend = Math.sign(this.trend) === direction ? this.trend + weight : weight;
     if (Math.abs(this.trend) < SAMPLES_TO_CHANGE || !LEVELS[this.level + direction]) return;
     this.level += direction;
     this.trend = 0;

@@ -5,7 +5,7 @@ import source from '../page/companion/main.ts?script';
 import { type FrameSession, ignore, type LivePage } from '../tabs/live-page.ts';
 import { boxOf, callInWorld, World, type WorldContext } from '../tabs/world.ts';
 
-const PLACED = new Set<PageNotice['type']>(['select', 'suggestions', 'picker', 'invalid', 'menu', 'focus']);
+const PLACED = new Set<PageNotice['type']>(['select', 'suggestions', 'picker', 'menu', 'focus']);
 const ANSWERED = new Set<PageNotice['type']>(['select', 'suggestions', 'picker']);
 
 /** Berth's script in a page that is shown. It reports what the screencast leaves out, and takes the answers. */

@@ -23,6 +23,14 @@ export class Screen {
   ) {
     void this.resize();
     this.install(page.main);
+    // A screenshot that a navigation cuts short may leave the view at the picture's size.
+    page.cdp.on('Page.frameNavigated', ({ frame }) => {
+      if (frame.parentId || !page.isTakingScreenshot()) return;
+      void page.afterScreenshots(() => {
+        page.cdp.send('Emulation.clearDeviceMetricsOverride').catch(ignore);
+        return this.resize();
+      });
+    });
   }
 
   show(): { cast: Cast; companion: Companion } {

@@ -24,6 +24,8 @@ export class Viewer {
   private readonly link: Link;
   private actedAt = Number.NEGATIVE_INFINITY;
   private unhandled = 0;
+  /** Of those, the ones that are not keys. */
+  private unhandledOthers = 0;
   private isStalled = false;
   private readonly stall = setTimeout(() => this.markStalled(this.unhandled > 0), STALL_MS).unref();
   private pasting: Promise<unknown> | undefined;
@@ -94,14 +96,18 @@ export class Viewer {
         ? companion.ask(message)
         : dispatchInput(page.cdp, message, platforms, cast.pageScale);
     if (this.unhandled++ === 0) this.stall.refresh();
-    const handled = (this.pasting?.then(() => page.afterScreenshots(deliver)) ?? page.afterScreenshots(deliver))
-      .catch(ignore)
-      .then(() => {
-        this.unhandled--;
-        this.stall.refresh();
-        this.markStalled(false);
-        if (this.pasting === handled) this.pasting = undefined;
-      });
+    // A key need not wait for a screenshot, unless it would overtake a click that does.
+    const isUrgent = message.type === 'key' && this.unhandledOthers === 0;
+    const others = message.type === 'key' ? 0 : 1;
+    this.unhandledOthers += others;
+    const inTurn = (): Promise<unknown> => (isUrgent ? deliver() : page.afterScreenshots(deliver));
+    const handled = (this.pasting?.then(inTurn) ?? inTurn()).catch(ignore).then(() => {
+      this.unhandled--;
+      this.unhandledOthers -= others;
+      this.stall.refresh();
+      this.markStalled(false);
+      if (this.pasting === handled) this.pasting = undefined;
+    });
     // Input events would overtake a script's work, so those that follow one wait for it.
     if (message.type === 'paste' || message.type === 'choose') this.pasting = handled;
   }

@@ -94,6 +94,10 @@ export class LivePage {
     return performance.now() - this.userActedAt < USER_TURN_MS;
   }
 
+  isTakingScreenshot(): boolean {
+    return this.screenshots !== undefined;
+  }
+
   isIdle(): boolean {
     return this.calls === 0 && !this.isNavigating && !this.screenshots;
   }
