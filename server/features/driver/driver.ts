@@ -22,6 +22,11 @@ export interface ActOptions {
   restore?: boolean;
 }
 
+/** The throwaway cookie jar of a caller's background tabs. */
+export function backgroundOf(callerId: string): string {
+  return `background ${callerId}`;
+}
+
 /** All that a caller does in a page goes through here. */
 export class Driver implements Surroundings {
   readonly claims: Claims;
@@ -42,6 +47,9 @@ export class Driver implements Surroundings {
     browser.requests.guard((request) => this.lets(request));
     core.permissions.delegateLeft.on((delegateId) => {
       for (const { viewers } of this.states.values()) viewers.delete(delegateId);
+      for (const { tabId, context } of browser.tabs.all.values()) {
+        if (context === backgroundOf(delegateId)) browser.inBackground(browser.close(tabId));
+      }
     });
   }
 

@@ -7,7 +7,7 @@ import { Nothing, ProjectId } from '../../../protocol/schemas.ts';
 import { toUrl } from '../../browser/index.ts';
 import type { Spaces } from '../../spaces/index.ts';
 import { goTo, isMove, move } from '../actions/navigation.ts';
-import type { Driver } from '../driver.ts';
+import { backgroundOf, type Driver } from '../driver.ts';
 import { latest } from '../observation/logs.ts';
 import { oneLine, untrusted } from '../observation/text.ts';
 import { Access } from '../trust/access.ts';
@@ -32,13 +32,21 @@ export const tabTools = (driver: Driver, spaces: Spaces) => ({
   browser_open: defineTool({
     description: 'Open a tab, claimed for you, and observe it.',
     capabilities: ['control-browser'],
-    input: z.object({ url: Address.describe('Address'), projectId: ProjectId.optional() }),
+    input: z.object({
+      url: Address.describe('Address'),
+      background: z.boolean().optional().describe("Unseen, with none of the user's logins"),
+      projectId: ProjectId.optional(),
+    }),
     output: Observed.extend({ tabId: z.string() }),
     subject: ({ url }, caller) => {
       const space = spaces.all.values().find(({ projectId }) => projectId === caller.projectId);
       return driver.destinationOf(url, caller, driver.browser.profiles.ofSpace(space?.spaceId ?? ''));
     },
-    run: ({ url, projectId }, context) => driver.open(url, context, { projectId }),
+    run: ({ url, background, projectId }, context) =>
+      driver.open(url, context, {
+        projectId,
+        ...(background && { context: backgroundOf(context.caller.id), show: false }),
+      }),
     render: ({ tabId, observation }) => `tab ${tabId}\n${untrusted(observation)}`,
   }),
   browser_navigate: defineTool({

@@ -206,6 +206,19 @@ test("on the project's own site it may fill and read them, but headers stay mask
   expect(details).not.toMatch(/hush|crumbs/);
 });
 
+test("a background tab has none of the profile's cookies, and ends with its agent", async () => {
+  const url = site.at((response, request) =>
+    response.setHeader('set-cookie', 'login=1').end(`Cookie: ${request.headers.cookie}`),
+  );
+  await visit(url);
+  expect((await visit(url)).page).toContain('login=1');
+  const researcher = await berth.delegate(projectId, 'auto');
+  const { tabId, observation } = await researcher.call('browser_open', { url, background: true });
+  expect(observation).toContain('Cookie: undefined');
+  await berth.call('client_revoke', { clientId: researcher.clientId });
+  await until(async () => (await berth.call('browser_tabs', {})).tabs.every((tab) => tab.tabId !== tabId));
+});
+
 test('a script on another site needs a grant of its own, in auto too', async () => {
   const tab = await show('');
   expect(await answering(true, tab.do('evaluate', { expression: '"ran"' }))).toEqual({
