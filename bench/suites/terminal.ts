@@ -38,6 +38,9 @@ async function openTerminal(browser: Browser, workbench: Workbench): Promise<Pag
   await page.keyboard.press('Backquote');
   await page.keyboard.up('Control');
   await page.waitForFunction(`/[#$]/.test(document.querySelector('${ROWS}')?.textContent)`);
+  // code-server draws the prompt before its terminal has the focus.
+  await delay(SETTLE_MS);
+  await page.click('.xterm-screen');
   await page.keyboard.type("PS1=ready'>'; clear\n");
   await waitForText(page, ROWS, 'ready>');
   await delay(SETTLE_MS);
