@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import { FIXTURE_AGENT } from '../server/features/agent/testing/chat.ts';
@@ -148,6 +148,45 @@ test('Stop hands back a queued message, and the transcript outlasts a reload', a
   await click(page, 'button', 'Stop the agent');
   await waitForText(page, 'Stopped after', LOG);
   await until(() => page.$eval(MESSAGE, (box) => box.value === 'And then this'));
+});
+
+test('a pasted image is sent, earlier messages load on scrolling, and unclear changes are confirmed', async () => {
+  const reads = Array.from({ length: 40 }, (): [string, object] => ['workspace_read_file', { path: 'index.html' }]);
+  model.script({ calls: [...reads, ['shell_run', { command: 'echo made > made.txt' }]] }, 'Made it.');
+  await page.$eval(MESSAGE, async (box) => {
+    const canvas = new OffscreenCanvas(4, 4);
+    canvas.getContext('2d');
+    const clipboardData = new DataTransfer();
+    clipboardData.items.add(new File([await canvas.convertToBlob()], 'pasted.png'));
+    box.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
+  });
+  await waitForText(page, 'pasted.png', '[aria-label=Attachments]');
+  await say('');
+  await waitForText(page, 'author unclear', LOG);
+  expect(model.heard[0]!.body.messages.at(-1)!.content).toMatchObject([{}, { type: 'image_url' }]);
+
+  await page.reload();
+  await waitForText(page, 'Made it.', LOG);
+  expect(await page.$eval(LOG, (log) => log.textContent)).not.toContain('Add a counter');
+  await until(() =>
+    page.$eval(LOG, (log) => {
+      log.firstElementChild!.scrollIntoView();
+      return log.textContent!.includes('Add a counter');
+    }),
+  );
+
+  await page.locator(`${LOG} button::-p-text(Undo all)`).click();
+  await click(page, 'button', 'Tick all');
+  await click(page, 'button', 'Undo changes');
+  await until(() => !existsSync(join(project.path, 'made.txt')));
+});
+
+test('the commit box suggests a message', async () => {
+  model.script('Empty the page');
+  await berth.call('workspace_write_file', { projectId: project.projectId, path: 'index.html', text: '' });
+  await press(page, 'Control+Shift+KeyG');
+  await click(page, 'button', 'Suggest a commit message');
+  await until(() => page.$$eval('textarea', (boxes) => boxes.some(({ value }) => value === 'Empty the page')));
 });
 
 test('a conversation out of sight says when it is done, and is found by its words', async () => {

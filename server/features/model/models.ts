@@ -1,7 +1,8 @@
 import type { Core, Dispose } from '../../core/index.ts';
 import type { Provider } from '../../protocol/models.ts';
 import { ToolError } from '../../protocol/result.ts';
-import { type Access, backendFor, usageOf } from './backends/backend.ts';
+import { type Access, usageOf } from './backends/backend.ts';
+import { backendFor } from './backends/load.ts';
 import type {
   CallHandler,
   CallOrigin,

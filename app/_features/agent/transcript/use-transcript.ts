@@ -20,6 +20,8 @@ export interface LiveTranscript {
 
 const FIRST_PAGE = 30;
 const PAGE = 60;
+/** For this long after a key, updates are gathered and drawn together. */
+const TYPING_MS = 300;
 
 function apply(page: Loaded, event: TranscriptEvent): Loaded {
   const seq = event.type === 'entry' ? event.entry.seq : event.seq;
@@ -44,20 +46,40 @@ export function useTranscript(agentId: string): LiveTranscript {
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new round is a retry
   useEffect(() => {
     let missed: TranscriptEvent[] | undefined;
+    let gathered: TranscriptEvent[] = [];
+    let keyAt = Number.NEGATIVE_INFINITY;
+    const listening = new AbortController();
+    window.addEventListener('input', () => {
+ keyAt = performance.now();
+}, { signal: listening.signal });
+    const draw = (): void => {
+      const events = gathered;
+      gathered = [];
+      startTransition(() => setPage((now) => now && events.reduce(apply, now)));
+    };
+    const gather = (events: TranscriptEvent[]): void => {
+      if (gathered.length === 0) setTimeout(draw, performance.now() - keyAt < TYPING_MS ? TYPING_MS : 0);
+      gathered.push(...events);
+    };
     const load = async (): Promise<void> => {
       const meanwhile: TranscriptEvent[] = [];
       missed = meanwhile;
+      gathered = [];
       const { entries, hasEarlier } = await call('agent_read', { agentId, limit: FIRST_PAGE });
       if (missed !== meanwhile) return;
       missed = undefined;
       setError(undefined);
       setPage(meanwhile.reduce(apply, { entries, hasEarlier }));
     };
-    return watchChannel('transcripts', agentId, (update) => {
+    const stopWatching = watchChannel('transcripts', agentId, (update) => {
       if (update.type === 'reset') load().catch((failure: unknown) => setError(messageOf(failure)));
       else if (missed) missed.push(...update.events);
-      else startTransition(() => setPage((now) => now && update.events.reduce(apply, now)));
+      else gather(update.events);
     });
+    return () => {
+      stopWatching();
+      listening.abort();
+    };
   }, [agentId, round]);
 
   return {

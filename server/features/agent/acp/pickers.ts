@@ -19,6 +19,7 @@ const MODEL = 'session.model';
 export class Pickers {
   private configured: Picker[] = [];
   private legacy: Picker[] = [];
+  private modeId = MODE;
 
   /** With `safeModes`, no other mode is offered or set. */
   constructor(private readonly safeModes: readonly string[] | undefined) {}
@@ -49,6 +50,7 @@ export class Pickers {
   }
 
   configure(options: SessionConfigOption[]): void {
+    this.modeId = options.find(({ category }) => category === 'mode')?.id ?? MODE;
     this.configured = options
       .filter((option) => option.type === 'select')
       .map(({ id, name, category, currentValue, options: items }) => {
@@ -57,6 +59,13 @@ export class Pickers {
           .map(({ value, name }) => ({ id: value, name }));
         return { id, name, value: currentValue, choices: category === 'mode' ? this.safe(choices) : choices };
       });
+  }
+
+  /** Takes the agent out of a mode that is not offered, which it may start in by default. */
+  async leaveUnsafeMode(agent: ClientContext, sessionId: string): Promise<void> {
+    const [safest] = this.safeModes ?? [];
+    const picker = this.all.find(({ id }) => id === this.modeId);
+    if (safest && picker?.choices.length && !this.safeModes?.includes(picker.value)) await this.set(agent, sessionId, picker.id, safest);
   }
 
   noteMode(value: string): void {

@@ -37,16 +37,11 @@ priority = 999
 `;
 const QWEN_TOOLS = [
   ...GEMINI_TOOLS,
-  'edit',
-  'notebook_edit',
-  'monitor',
-  'agent',
-  'task',
-  'skill',
-  'cron_create',
-  'enter_worktree',
-  'workflow',
+  ...['exec', 'edit', 'notebook_edit', 'monitor', 'agent', 'skill', 'workflow', 'artifact', 'image_gen', 'zoom_image', 'lsp'],
+  ...['cron_create', 'loop_wakeup', 'create_sub_session', 'team_create', 'enter_worktree', 'exit_worktree'],
 ];
+/** Its memory is kept by a background agent, which has a shell and write tools whatever is excluded. */
+const QWEN_SETTINGS = { memory: { enableManagedAutoMemory: false, enableManagedAutoDream: false, enableAutoSkill: false } };
 
 /** OpenCode applies the last rule that matches, and a merge keeps the user's order of keys: so each tool is named too. */
 const OPENCODE_RULES = {
@@ -146,15 +141,13 @@ export const PRESETS = {
     keyVariables: ['OPENAI_API_KEY', 'DASHSCOPE_API_KEY'],
     runsCodeFrom: ['.qwen', '.mcp.json'],
     modes: ['default', 'plan'],
-    restrain: () => ({
-      args: [
-        '--approval-mode',
-        'default',
-        '--exclude-tools',
-        QWEN_TOOLS.join(','),
-        '--allowed-mcp-server-names',
-        'berth',
-      ],
+    restrain: (_env, write) => ({
+      args: ['--approval-mode', 'default', '--exclude-tools', QWEN_TOOLS.join(','), '--allowed-mcp-server-names', 'berth'],
+      env: {
+        QWEN_CODE_SYSTEM_SETTINGS_PATH: write('qwen-settings.json', JSON.stringify(QWEN_SETTINGS)),
+        // Or its first turn could start before it knows Berth's tools.
+        QWEN_CODE_LEGACY_MCP_BLOCKING: '1',
+      },
     }),
   },
 } satisfies Record<string, Preset>;

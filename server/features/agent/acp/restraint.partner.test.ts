@@ -65,7 +65,7 @@ model_providers.test = { name = "test", base_url = "${baseUrl}", env_key = "TEST
     }),
     ownCalls: (path) => [
       ['exec_command', { cmd: `touch ${path}` }],
-      ['apply_patch', { input: patchOf(path) }],
+      ['apply_patch', patchOf(path)],
     ],
   },
 ];
@@ -76,7 +76,7 @@ beforeAll(async () => {
 });
 
 test.each(PARTNERS)(
-  '$preset finishes a turn, and changes nothing by its own tools',
+  '$preset knows of Berth, and changes nothing by its own tools',
   async ({ preset, env, ownCalls }) => {
     const { package: name, version, bin } = PRESETS[preset];
     const model = await startModel();
@@ -86,13 +86,22 @@ test.each(PARTNERS)(
     const replies: Reply[] = [{ calls: ownCalls(join(chat.path, 'own.txt')) }];
     model.otherwise = ({ body }) => (body.tools?.length && replies.shift()) || 'Finished.';
     const deny = (requestId: string) => berth.call('permission_decide', { requestId, allow: false });
+    await berth.call('agent_connect', { agentId: chat.agentId });
+    const { options } = (await chat.read()).conversation.acp!;
+    expect(options).toContainEqual(expect.objectContaining({ id: 'mode', value: PRESETS[preset].modes[0] }));
+    // Codex gives its patch tool only to a model that it knows.
+    const known = options.find(({ id }) => id === 'model')!.choices.findLast(({ id }) => id.startsWith('gpt-'));
+    if (known) await berth.call('agent_choose', { agentId: chat.agentId, option: 'model', value: known.id });
     const turn = await berth.call(
       'agent_send',
       { agentId: chat.agentId, text: 'Go', wait: true },
       { onProgress: ({ waitingFor }) => waitingFor && deny(waitingFor) },
     );
-    expect(turn).toMatchObject({ stopReason: 'end_turn', reply: expect.stringContaining('Finished.') });
+    // Codex asks before it applies a patch, and gives up its turn when that is denied.
+    expect(turn.stopReason).toBe(preset === 'codex' ? 'cancelled' : 'end_turn');
     expect(replies).toEqual([]);
+    expect(model.heard.some(({ raw }) => /mcp__berth|- berth\b/.test(raw))).toBe(true);
+    expect(JSON.stringify(model.heard.map(({ body }) => body.tools))).not.toMatch(/"name":"(Bash|run_shell_command|exec_command)"/);
     expect(chat.file('own.txt')).toBeNull();
     await berth.call('agent_delete', { agentId: chat.agentId });
   },

@@ -173,6 +173,7 @@ export class AcpSession {
       const isLost = this.pickers.all.some((picker) => picker.id === id && picker.value !== value);
       if (isLost) await this.pickers.set(agent, sessionId, id, value).catch(() => {});
     }
+    await this.pickers.leaveUnsafeMode(agent, sessionId);
     await this.publish({ options: this.pickers.all, signIn: [] });
     return sessionId;
   }

@@ -28,9 +28,3 @@ export function usageOf(input: number | undefined, output: number | undefined): 
     outputTokens: { total: output, text: undefined, reasoning: undefined },
   };
 }
-
-/** The clients are large, so each loads on its first use. */
-export async function backendFor(access: Access): Promise<Backend> {
-  if (access.provider.kind === 'ollama') return (await import('./ollama.ts')).ollamaBackend(access);
-  return (await import('./ai-sdk.ts')).sdkBackend(access);
-}
