@@ -170,7 +170,7 @@ test('a pasted image is sent, earlier messages load on scrolling, and unclear ch
   expect(await page.$eval(LOG, (log) => log.textContent)).not.toContain('Add a counter');
   await until(() =>
     page.$eval(LOG, (log) => {
-      log.firstElementChild!.scrollIntoView();
+      log.parentElement!.scrollTo({ top: -log.scrollHeight });
       return log.textContent!.includes('Add a counter');
     }),
   );

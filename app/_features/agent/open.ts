@@ -13,7 +13,10 @@ export const onScreen = new Set<string>();
 export const announcements = new Map<string, () => void>();
 
 export function openConversation(agentId: string, title = 'New conversation'): Promise<Pane | undefined> {
-  return openPane({ kind: PANE, key: agentId, title, placement: 'beside', focus: true });
+  // With no file open it takes the main place, which leaves the one beside it for the page that the agent drives.
+  const sibling = currentPanes().find(({ kind }) => kind === PANE);
+  const placement = sibling?.placement ?? (currentPanes().some(({ kind }) => kind === 'editor') ? 'beside' : 'main');
+  return openPane({ kind: PANE, key: agentId, title, placement, focus: true });
 }
 
 /** The conversation in view, else any that is open, else a new one. */
@@ -25,10 +28,12 @@ export function openLatest(): Promise<Pane | undefined> {
 }
 
 export function openReview(agentId: string, seq: number, path?: string): Promise<Pane | undefined> {
+  const placement = currentPanes().find(({ key }) => key === agentId)?.placement === 'main' ? 'beside' : 'main';
   return openPane({
     kind: REVIEW_PANE,
     key: `${agentId}/${seq}`,
     title: 'Review changes',
+    placement,
     focus: true,
     reveal: { path },
   });

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
-import { startBerth, type TestBerth, until } from '../../testing/index.ts';
+import { scratchFolder, startBerth, type TestBerth, until } from '../../testing/index.ts';
 import { ollamaAddress } from './ollama.ts';
-import { type ScriptedModel, startModel } from './testing/index.ts';
+import { addModel, type ScriptedModel, startModel } from './testing/index.ts';
 
 const KEY = 'dummy-0123456789abcdef';
 let berth: TestBerth;
@@ -117,6 +117,15 @@ test('Ollama is found, pulls with progress, and is given a context size that the
   model.script('Hi');
   await complete('ollama');
   expect(model.heard[0]!.body).toMatchObject({ options: { num_ctx: 8192 }, truncate: false, shift: false });
+});
+
+test('no model is called while the rules are lost', async () => {
+  const damaged = await startBerth({ home: scratchFolder({ 'berth.db': 'not a database '.repeat(500) }) });
+  const untouched = await addModel(damaged);
+  expect(await damaged.attempt('model_complete', { model: 'test/scripted', prompt: 'Hi' })).toMatchObject({
+    error: { code: 'PERMISSION_DENIED' },
+  });
+  expect(untouched.heard).toEqual([]);
 });
 
 test('OLLAMA_HOST is read as Ollama reads it', () => {

@@ -27,7 +27,7 @@ export function FileReview({ agentId, entry, file, review, startsOpen, reveal }:
   useEffect(() => {
     if (!reveal) return;
     setOpen(true);
-    section.current?.scrollIntoView();
+    section.current?.parentElement?.scrollTo({ top: section.current.offsetTop });
   }, [reveal]);
 
   const commentOn = (line: DiffLine): string | undefined =>

@@ -46,7 +46,7 @@ export default function ReviewPane({ pane, reveal }: PaneProps): ReactNode {
           </Button>
         )}
       </Toolbar>
-      <div className="min-h-0 flex-1 overflow-y-auto">
+      <div className="relative min-h-0 flex-1 overflow-y-auto">
         {entry.files.slice(0, limit).map((file, index) => (
           <FileReview
             key={file.path}

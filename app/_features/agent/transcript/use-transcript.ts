@@ -49,9 +49,13 @@ export function useTranscript(agentId: string): LiveTranscript {
     let gathered: TranscriptEvent[] = [];
     let keyAt = Number.NEGATIVE_INFINITY;
     const listening = new AbortController();
-    window.addEventListener('input', () => {
- keyAt = performance.now();
-}, { signal: listening.signal });
+    window.addEventListener(
+      'input',
+      () => {
+        keyAt = performance.now();
+      },
+      { signal: listening.signal },
+    );
     const draw = (): void => {
       const events = gathered;
       gathered = [];

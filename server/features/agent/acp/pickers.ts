@@ -65,7 +65,8 @@ export class Pickers {
   async leaveUnsafeMode(agent: ClientContext, sessionId: string): Promise<void> {
     const [safest] = this.safeModes ?? [];
     const picker = this.all.find(({ id }) => id === this.modeId);
-    if (safest && picker?.choices.length && !this.safeModes?.includes(picker.value)) await this.set(agent, sessionId, picker.id, safest);
+    if (safest && picker?.choices.length && !this.safeModes?.includes(picker.value))
+      await this.set(agent, sessionId, picker.id, safest);
   }
 
   noteMode(value: string): void {

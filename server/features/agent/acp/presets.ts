@@ -37,11 +37,25 @@ priority = 999
 `;
 const QWEN_TOOLS = [
   ...GEMINI_TOOLS,
-  ...['exec', 'edit', 'notebook_edit', 'monitor', 'agent', 'skill', 'workflow', 'artifact', 'image_gen', 'zoom_image', 'lsp'],
+  ...[
+    'exec',
+    'edit',
+    'notebook_edit',
+    'monitor',
+    'agent',
+    'skill',
+    'workflow',
+    'artifact',
+    'image_gen',
+    'zoom_image',
+    'lsp',
+  ],
   ...['cron_create', 'loop_wakeup', 'create_sub_session', 'team_create', 'enter_worktree', 'exit_worktree'],
 ];
 /** Its memory is kept by a background agent, which has a shell and write tools whatever is excluded. */
-const QWEN_SETTINGS = { memory: { enableManagedAutoMemory: false, enableManagedAutoDream: false, enableAutoSkill: false } };
+const QWEN_SETTINGS = {
+  memory: { enableManagedAutoMemory: false, enableManagedAutoDream: false, enableAutoSkill: false },
+};
 
 /** OpenCode applies the last rule that matches, and a merge keeps the user's order of keys: so each tool is named too. */
 const OPENCODE_RULES = {
@@ -142,7 +156,14 @@ export const PRESETS = {
     runsCodeFrom: ['.qwen', '.mcp.json'],
     modes: ['default', 'plan'],
     restrain: (_env, write) => ({
-      args: ['--approval-mode', 'default', '--exclude-tools', QWEN_TOOLS.join(','), '--allowed-mcp-server-names', 'berth'],
+      args: [
+        '--approval-mode',
+        'default',
+        '--exclude-tools',
+        QWEN_TOOLS.join(','),
+        '--allowed-mcp-server-names',
+        'berth',
+      ],
       env: {
         QWEN_CODE_SYSTEM_SETTINGS_PATH: write('qwen-settings.json', JSON.stringify(QWEN_SETTINGS)),
         // Or its first turn could start before it knows Berth's tools.

@@ -101,7 +101,9 @@ test.each(PARTNERS)(
     expect(turn.stopReason).toBe(preset === 'codex' ? 'cancelled' : 'end_turn');
     expect(replies).toEqual([]);
     expect(model.heard.some(({ raw }) => /mcp__berth|- berth\b/.test(raw))).toBe(true);
-    expect(JSON.stringify(model.heard.map(({ body }) => body.tools))).not.toMatch(/"name":"(Bash|run_shell_command|exec_command)"/);
+    expect(JSON.stringify(model.heard.map(({ body }) => body.tools))).not.toMatch(
+      /"name":"(Bash|run_shell_command|exec_command)"/,
+    );
     expect(chat.file('own.txt')).toBeNull();
     await berth.call('agent_delete', { agentId: chat.agentId });
   },

@@ -83,7 +83,8 @@ const openAiResponses: Encoder = ({ chunks, calls, inputTokens }) => {
     ...chunks.map((delta) => ({ type: 'response.output_text.delta', item_id: message.id, output_index: 0, delta })),
     { type: 'response.output_item.done', output_index: 0, item: message },
     ...calls.flatMap(({ id, name, json }, index) => {
-      const call = name === 'apply_patch' ? { type: 'custom_tool_call', input: json } : { type: 'function_call', arguments: json };
+      const call =
+        name === 'apply_patch' ? { type: 'custom_tool_call', input: json } : { type: 'function_call', arguments: json };
       const item = { ...call, id: `fc_${id}`, call_id: id, name, status: 'completed' };
       return ['added', 'done'].map((stage) => ({
         type: `response.output_item.${stage}`,
@@ -91,7 +92,13 @@ const openAiResponses: Encoder = ({ chunks, calls, inputTokens }) => {
         item,
       }));
     }),
-    { type: 'response.completed', response: { id: 'resp_1', usage: { input_tokens: inputTokens, output_tokens: OUTPUT_TOKENS, total_tokens: inputTokens + OUTPUT_TOKENS } } },
+    {
+      type: 'response.completed',
+      response: {
+        id: 'resp_1',
+        usage: { input_tokens: inputTokens, output_tokens: OUTPUT_TOKENS, total_tokens: inputTokens + OUTPUT_TOKENS },
+      },
+    },
   ];
 };
 
