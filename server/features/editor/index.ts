@@ -18,6 +18,7 @@ export type { Written } from './disk/writer.ts';
 export type { TextChange } from './documents/documents.ts';
 export type { TextFile } from './editor.ts';
 export { unifiedDiff } from './text/diff.ts';
+export { decode } from './text/encoding.ts';
 export { toLf } from './text/line-endings.ts';
 export { merge, preferMine } from './text/merge.ts';
 export type { Editor };
