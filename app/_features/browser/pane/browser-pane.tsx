@@ -19,6 +19,9 @@ import { BrowserToolbar } from './toolbar.tsx';
 
 const Drawer = lazy(() => import('../drawers/drawer.tsx'));
 
+/** A pane that mounts again is given its last request again, and must not repeat it. */
+const obeyed = new WeakSet<object>();
+
 function Slot({ name, ...props }: TabSlotProps & { name: keyof typeof slots }): ReactNode {
   return slots[name].map((Component, index) => (
     // biome-ignore lint/suspicious/noArrayIndexKey: slots are filled once, at start
@@ -55,13 +58,15 @@ function OpenTab({ tab, isVisible, isActive, reveal, focusRequest }: PaneProps &
     else if (part === 'find') setFindRequest(findRequest + 1);
     else if (part === 'devices') setWantsDevices(!wantsDevices);
     else if (part === 'pick') picker.toggle();
-    else if (part === 'record') void tryTo('start recording', call('tab_start_recording', { tabId }));
-    else setDrawer(drawer === part ? undefined : part);
+    else if (part !== 'record') setDrawer(drawer === part ? undefined : part);
+    else if (tab.recordedSteps === null) void tryTo('start recording', call('tab_start_recording', { tabId }));
   };
   const onReveal = useEffectEvent(show);
   const onFocusRequest = useEffectEvent(() => (isBlank ? address.current?.select() : focusPage()));
   useEffect(() => {
-    if (reveal?.part) onReveal(reveal.part as Part);
+    if (!reveal?.part || obeyed.has(reveal)) return;
+    obeyed.add(reveal);
+    onReveal(reveal.part as Part);
   }, [reveal]);
   useEffect(() => {
     if (focusRequest) onFocusRequest();
