@@ -162,7 +162,7 @@ function FileChooser({
           <Field label="From the project">
             <Input placeholder="Find a file" value={query} onChange={({ target }) => setQuery(target.value)} />
           </Field>
-          <div className="-mt-1 h-44 shrink-0 overflow-auto rounded-md border py-1">
+          <div className="-mt-1 h-44 min-h-14 overflow-auto rounded-md border py-1">
             {data?.files.map(({ path }) => (
               <ListRow
                 key={path}

@@ -16,9 +16,8 @@ function watchIdentity(): void {
 }
 
 if (window === top) {
-  // A popup's first page may take over the window of its blank one, and this script then does not run again.
-  addEventListener('DOMContentLoaded', watchIdentity, true);
-  if (document.readyState !== 'loading') watchIdentity();
+  if (document.readyState === 'loading') addEventListener('DOMContentLoaded', watchIdentity, true);
+  else watchIdentity();
 }
 
 let edited: Element[] = [];

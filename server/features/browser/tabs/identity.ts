@@ -22,7 +22,7 @@ export class Identities {
   constructor(private readonly browser: Browser) {
     browser.attached.on((session) => {
       const { page } = session;
-      if (!session.parent) this.worlds.set(page, this.worldFor(page));
+      if (!session.parent) this.follow(page);
       void this.worlds.get(page)?.install(session);
     });
     browser.tabs.changed.on(({ tab, before }) => {
@@ -38,8 +38,19 @@ export class Identities {
     return answers.some((answer) => answer?.value === true);
   }
 
-  private worldFor(page: LivePage): World {
-    const world = new World('berthTab', source);
+  private follow(page: LivePage): void {
+    this.worlds.set(page, this.worldFor(page, 'berthTab'));
+    if (!page.opener) return;
+    // A popup's first page takes over the window of its blank one, and the worlds made for that fall silent.
+    page.cdp.once('Page.domContentEventFired', () => {
+      const world = this.worldFor(page, 'berthPopup');
+      this.worlds.set(page, world);
+      for (const session of page.sessions()) void world.install(session);
+    });
+  }
+
+  private worldFor(page: LivePage, name: string): World {
+    const world = new World(name, source);
     world.reported.on(({ message }) => {
       const report = Report.safeParse(message).data;
       const tab = this.browser.tabs.all.get(page.tabId);
