@@ -1,4 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { ToolError } from '../server/protocol/result.ts';
 import type { Connection } from './connection.ts';
@@ -12,7 +13,7 @@ export interface Target {
 /** Reads `path`, `path:line` or `path:line:column`. A file whose own name ends so is taken as it is. */
 export function parseTarget(text: string): Target {
   const [, path = text, line, column] = (!existsSync(text) && /^(.+?):(\d+)(?::(\d+))?:?$/.exec(text)) || [];
-  return { path: resolve(path), line: line ? Number(line) : undefined, column: column ? Number(column) : undefined };
+  return { path: resolve(path.replace(/^~(?=$|\/)/, homedir())), line: line ? Number(line) : undefined, column: column ? Number(column) : undefined };
 }
 
 function repositoryHolding(folder: string): string | undefined {

@@ -15,7 +15,6 @@ function quoted(word: string): string {
 
 /** The line for the remote shell. A login shell is used, since a plain ssh command lacks most of the user's PATH. */
 export function remoteLine(remoteCommand: string, path: string | undefined): string {
-  // ssh starts in the home folder, so a path under `~` is a relative one.
-  const words = path === undefined ? '' : ` -- ${quoted(path.replace(/^~(?=$|\/)/, '.'))}`;
+  const words = path === undefined ? '' : ` -- ${quoted(path)}`;
   return `exec "$SHELL" -lc ${quoted(`exec ${remoteCommand} attach${words}`)}`;
 }

@@ -46,6 +46,13 @@ test.each(['server-initialize', 'ping', 'tools-list', 'logging-set-level', 'dns-
   },
 );
 
+async function servePage(): Promise<string> {
+  const site = createServer((_, response) => response.end('Hello'));
+  await once(site.listen(0, '127.0.0.1'), 'listening');
+  defer(() => site.close().closeAllConnections());
+  return `http://127.0.0.1:${site.address().port}/`;
+}
+
 test('OpenCode, set up by berth mcp install, edits a file and opens a tab once the user allows it', async () => {
   const model = await ScriptedModel.start();
   defer(() => model.close());
@@ -66,7 +73,7 @@ test('OpenCode, set up by berth mcp install, edits a file and opens a tab once t
   expect((await berth.cli(['mcp', 'install', 'opencode'])).exitCode).toBe(0);
   model.script(
     { calls: [['berth_workspace_edit_file', { path: 'a.txt', edits: [{ oldText: 'one', newText: 'two' }] }]] },
-    { calls: [['berth_browser_open', { url: `${model.baseUrl}/models` }]] },
+    { calls: [['berth_browser_open', { url: await servePage() }]] },
     'All done',
   );
   const env = {
