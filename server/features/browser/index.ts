@@ -30,6 +30,11 @@ export type { PausedRequest, RequestGuard } from './tabs/requests.ts';
 export type { TabEvent } from './tabs/tabs.ts';
 export type { Browser };
 
+/** The browser's version, or why it will not start and what fixes that. */
+export async function tryChromium(): Promise<{ version: string } | { problem: string }> {
+  return (await import('./host/status.ts')).tryChromium();
+}
+
 export async function createBrowser(core: Core, { spaces, projects }: { spaces: Spaces; projects: Projects }) {
   const browser = new Browser(core, spaces);
   const { tabs, pages } = browser;
