@@ -8,6 +8,7 @@ import { addCompletionCommands } from './commands/completion.ts';
 import { addMcpCommands } from './commands/mcp.ts';
 import { addRunCommands } from './commands/run.ts';
 import { addServeCommands } from './commands/serve.ts';
+import { addSetupCommands } from './commands/setup.ts';
 import { addSshCommands } from './commands/ssh.ts';
 import { addTabCommands } from './commands/tabs.ts';
 import { parseTarget } from './launch.ts';
@@ -22,6 +23,7 @@ const GROUPS = [
   addSshCommands,
   addCallCommands,
   addAppCommands,
+  addSetupCommands,
   addCompletionCommands,
 ];
 

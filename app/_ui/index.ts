@@ -15,6 +15,7 @@ export { Field, Input, type Option, Select, Textarea } from './controls/fields.t
 export { SchemaControl } from './controls/schema-control.tsx';
 export { fromText, kindOf, toText } from './controls/schema-text.ts';
 export { Checkbox, SegmentedControl, Switch } from './controls/toggles.tsx';
+export { desktop } from './desktop.ts';
 export { capitalize, formatBytes, formatCount, formatDuration, formatRelativeTime } from './format.ts';
 export { formatKeys, isMac } from './keys.ts';
 export { SectionHeader, Toolbar, ToolbarSeparator } from './layout/bars.tsx';

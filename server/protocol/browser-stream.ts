@@ -16,6 +16,8 @@ export const PaneMessage = z.discriminatedUnion('type', [
     pixelRatio: z.number().min(0.1).max(10),
     prefersDark: z.boolean(),
     isMac: z.boolean(),
+    /** A native view shows the page for now, so the pane needs no pictures. */
+    isNative: z.boolean().optional(),
   }),
   z.object({
     type: z.literal('mouse'),

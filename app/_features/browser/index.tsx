@@ -9,7 +9,13 @@ import { commands, HISTORY_PANE } from './commands.ts';
 import { Favicon, nameOf } from './labels.tsx';
 import { openUrl, reopen, tabMenu } from './open.ts';
 
-export { onElementPicked, registerTabSlot, type TabSlotProps } from './slots.ts';
+export {
+  type NativeViewProps,
+  onElementPicked,
+  registerNativeView,
+  registerTabSlot,
+  type TabSlotProps,
+} from './slots.ts';
 export { openUrl };
 
 function useBrowserTab({ key, spaceId }: Pane): TabState {

@@ -1,6 +1,7 @@
 import { FolderOpen } from 'lucide-react';
 import { lazy, type ReactNode } from 'react';
 import type { Feature } from '@/_shell/index.ts';
+import { desktop } from '@/_ui/index.ts';
 import { openProject, usePicker } from './open-project.ts';
 
 export const FolderPicker = lazy(() => import('./folder-picker.tsx'));
@@ -22,8 +23,11 @@ export const feature: Feature = {
       title: 'Open folder…',
       icon: FolderOpen,
       keys: 'Mod+O',
-      run: (_, args) =>
-        typeof args?.path === 'string' ? openProject(args.path) : usePicker.setState({ isOpen: true }),
+      run: async (_, args) => {
+        const path = args?.path ?? (await desktop?.chooseFolder());
+        if (typeof path === 'string') await openProject(path);
+        else if (!desktop) usePicker.setState({ isOpen: true });
+      },
     },
   ],
   welcomeActions: [

@@ -2,6 +2,7 @@ import clsx from 'clsx';
 import type { IDockviewPanelProps } from 'dockview-react';
 import { FileQuestion } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
 import { Boundary, EmptyState } from '@/_ui/index.ts';
 import { TakeFocus, useRequests } from '../frame/take-focus.tsx';
 import { paneKind } from '../state/registry.ts';
@@ -15,7 +16,8 @@ function useIsVisible(api: IDockviewPanelProps['api']): boolean {
     const update = (): void => {
       cancelAnimationFrame(frame);
       queueMicrotask(() => {
-        frame = requestAnimationFrame(() => setVisible(api.isVisible));
+        // Drawn within that frame: left to React's own turn, the pane would come a frame later.
+        frame = requestAnimationFrame(() => flushSync(() => setVisible(api.isVisible)));
       });
     };
     update();

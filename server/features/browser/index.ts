@@ -21,7 +21,9 @@ import { tabTools } from './tools/tabs.ts';
 import { Uploads } from './uploads.ts';
 
 export type { NewTab } from './browser.ts';
+export type { Engine } from './host/engine.ts';
 export { findChromium } from './host/find-chromium.ts';
+export type { BrowserHost, HostedBrowser } from './host/host.ts';
 export { logPosition } from './logs/bounded-log.ts';
 export type { RequestDetails } from './logs/network-log.ts';
 export { originOf, toUrl } from './tabs/address.ts';

@@ -74,7 +74,8 @@ export function forwardKeyboard(
     event.preventDefault();
     const command = options.takesAllKeys ? undefined : browserCommandFor(event);
     if (command) return runCommand(command);
-    if (options.intercept(event)) return;
+    // A key that is replayed from a native view, for its shortcut's sake, has reached the page already.
+    if (!event.isTrusted || options.intercept(event)) return;
     down.set(event.code, event);
     return sendKey(event, true);
   });

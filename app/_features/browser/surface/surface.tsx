@@ -13,8 +13,9 @@ import {
 } from 'react';
 import { call } from '@/_client/index.ts';
 import { runCommand } from '@/_shell/index.ts';
-import { ErrorState, Loading, showMenu, tryTo } from '@/_ui/index.ts';
+import { Boundary, ErrorState, Loading, showMenu, tryTo } from '@/_ui/index.ts';
 import { shortUrl } from '../labels.tsx';
+import { native } from '../slots.ts';
 import type { ChoicesHandle } from './choices.tsx';
 import { pageMenu } from './context-menu.ts';
 import { encodeUploads } from './files.ts';
@@ -61,11 +62,13 @@ export function Surface({
   const field = useRef<HTMLTextAreaElement>(null);
   const choices = useRef<ChoicesHandle>(null);
   const pointer = useRef({ clientX: 0, clientY: 0, isLatest: false });
+  const [isNative, setNative] = useState(false);
   const notices = useNotices(tab?.url);
   const { refs, send, room, size, failure, retry } = useStream(
     tab ? 'tab_attach' : 'tab_attach_devtools',
     tabId,
     isVisible,
+    isNative,
     onNotice,
   );
   const focus = (): void => field.current?.focus({ preventScroll: true });
@@ -144,10 +147,22 @@ export function Surface({
 
   return (
     <div ref={refs.frame} inert={isCovered} className={clsx('absolute inset-0 overflow-clip', device && 'bg-inset')}>
+      {tab && native.View && (
+        <Boundary isQuiet>
+          <native.View
+            {...{ tabId, field, frame: refs.frame, onShown: setNative }}
+            isWanted={isVisible && !isCovered && !isPicking && !failure && !device && tab.zoom === 1}
+            onPressed={(point) => {
+              pointer.current = { ...point, isLatest: true };
+              focus();
+            }}
+          />
+        </Boundary>
+      )}
       {failure ? (
         <ErrorState title="Could not show this page" message={failure} onRetry={retry} />
       ) : (
-        !size && <Loading />
+        !size && !isNative && <Loading />
       )}
       <div
         ref={stage}
@@ -160,6 +175,7 @@ export function Surface({
         <canvas ref={refs.fast} className="absolute size-full" />
         <canvas ref={refs.sharp} className="absolute size-full" />
         <div
+          data-over-page
           className={clsx(
             'pointer-events-none absolute inset-0 overflow-clip',
             isDropTarget && 'bg-selected inset-ring-2 inset-ring-accent-text',

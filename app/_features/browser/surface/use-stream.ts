@@ -6,6 +6,7 @@ import { type Send, Stream } from './stream.ts';
 
 /** While a pane is dragged to size, the page is laid out again this often. */
 const RESIZE_MS = 80;
+const DARK = '(prefers-color-scheme: dark)';
 
 export interface StreamState {
   refs: { frame: RefObject<HTMLDivElement | null> } & Record<'fast' | 'sharp', RefObject<HTMLCanvasElement | null>>;
@@ -32,6 +33,7 @@ export function useStream(
   tool: 'tab_attach' | 'tab_attach_devtools',
   tabId: string,
   isVisible: boolean,
+  isNative: boolean,
   listener: (notice: PlacedNotice) => void,
 ): StreamState {
   const frame = useRef<HTMLDivElement>(null);
@@ -45,18 +47,21 @@ export function useStream(
   const isWanted = isVisible && !isWindowHidden && failure === undefined;
   const send = useCallback<Send>((message) => stream.current?.send(message), []);
   const onNotice = useEffectEvent(listener);
+  const sendView = useEffectEvent(() => {
+    const { clientWidth: width = 0, clientHeight: height = 0 } = frame.current ?? {};
+    if (width === 0 || height === 0) return;
+    setRoom(sameOr({ width, height }));
+    const prefersDark = matchMedia(DARK).matches;
+    send({ type: 'view', width, height, pixelRatio: devicePixelRatio, prefersDark, isMac, isNative });
+  });
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the view says whether pictures are wanted
+  useEffect(() => sendView(), [isNative]);
 
   useEffect(() => {
     const element = frame.current;
     if (!isWanted || !element || !fast.current || !sharp.current) return;
     const life = new AbortController();
-    const dark = matchMedia('(prefers-color-scheme: dark)');
-    const sendView = (): void => {
-      const { clientWidth: width, clientHeight: height } = element;
-      if (width === 0 || height === 0) return;
-      setRoom(sameOr({ width, height }));
-      send({ type: 'view', width, height, pixelRatio: devicePixelRatio, prefersDark: dark.matches, isMac });
-    };
+    const dark = matchMedia(DARK);
     let timer: ReturnType<typeof setTimeout> | undefined;
     const sendSoon = (): void => {
       timer ??= setTimeout(() => {
@@ -83,7 +88,7 @@ export function useStream(
       clearTimeout(timer);
       opened.close();
     };
-  }, [tool, tabId, isWanted, send]);
+  }, [tool, tabId, isWanted]);
 
   return { refs: { frame, fast, sharp }, send, room, size, failure, retry: () => setFailure(undefined) };
 }

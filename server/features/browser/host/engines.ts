@@ -28,6 +28,9 @@ export class Engines {
   readonly discarded = new Emitter<Pick<Jar, 'profileId' | 'context'>>();
   /** Steps that prepare a jar before its first page. */
   readonly jarSteps: ((jar: Jar) => Promise<unknown>)[] = [];
+  /** Steps that free the running browsers' profiles for a guest. */
+  readonly guestSteps: (() => Promise<unknown>)[] = [];
+  private guest: BrowserHost | undefined;
   private readonly engines = new Map<string, Promise<Engine>>();
   private readonly jars = new Map<string, Promise<Jar>>();
   private crashes: number[] = [];
@@ -81,6 +84,16 @@ export class Engines {
     if (browserContextId) await engine?.cdp.send('Target.disposeBrowserContext', { browserContextId }).catch(() => {});
   }
 
+  /** Starts browsers on this host from now on, in place of the server's own Chromium. */
+  async welcome(guest: BrowserHost): Promise<void> {
+    this.guest = guest;
+    if (!this.remoteAddress) await Promise.all(this.guestSteps.map((step) => step()));
+  }
+
+  dismissGuest(): void {
+    this.guest = undefined;
+  }
+
   forgiveCrashes(): void {
     this.crashes = [];
   }
@@ -123,6 +136,7 @@ export class Engines {
   private async host(): Promise<BrowserHost> {
     const address = this.remoteAddress;
     if (address) return new (await import('./remote-host.ts')).RemoteHost(address);
+    if (this.guest) return this.guest;
     const { ChromiumHost } = await import('./chromium-host.ts');
     return new ChromiumHost(this.core.children, (profileId) => this.core.paths.folder('profiles', profileId));
   }

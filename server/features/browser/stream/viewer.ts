@@ -45,13 +45,18 @@ export class Viewer {
     if (!screen) return;
     if (this.view) screen.update({ view: this.view });
     const { cast, companion } = screen.show();
-    const steps = [cast.add(this.link), companion.noticed.on((notice) => this.notify(notice))];
+    const steps = [
+      this.view?.isNative ? screen.page.actedNatively.on(() => this.takeTurn(screen, true)) : cast.add(this.link),
+      companion.noticed.on((notice) => this.notify(notice)),
+    ];
     this.leave = (): void => {
       for (const step of steps) step();
     };
   }
 
   private notify(notice: PlacedNotice): void {
+    // A native view has its own pointer, tooltips and clipboard.
+    if (this.view?.isNative && (notice.type === 'hover' || notice.type === 'copy')) return;
     const isForAll = notice.type === 'hover' || notice.type === 'found';
     const isMine = this.screen?.page.wasUsersTurn() && this.screen.page.userActedAt === this.actedAt;
     // A popup, or a write to the clipboard, is only for the pane in which the user has just acted.
@@ -71,10 +76,19 @@ export class Viewer {
     }
     if (message.type === 'ack') this.link.acknowledge();
     else if (message.type === 'view') {
+      const isSwitch = message.isNative !== this.view?.isNative;
       this.view = message;
-      this.screen?.update({ view: message });
+      if (isSwitch) this.show(this.screen);
+      else this.screen?.update({ view: message });
       this.resized.emit(message);
     } else if (this.screen) this.act(this.screen, message);
+  }
+
+  private takeTurn(screen: Screen, decidesSize: boolean): void {
+    this.actedAt = performance.now();
+    screen.page.userActedAt = this.actedAt;
+    // Of two windows that show one tab, the one in use decides its size.
+    if (decidesSize && this.view) screen.update({ view: this.view });
   }
 
   private act(screen: Screen, message: Exclude<PaneMessage, { type: 'ack' | 'view' }>): void {
@@ -82,12 +96,7 @@ export class Viewer {
     if (isMove && this.unhandled > MAX_UNHANDLED) return;
     const { page } = screen;
     const { cast, companion } = screen.show();
-    if (!isMove) {
-      this.actedAt = performance.now();
-      page.userActedAt = this.actedAt;
-    }
-    // Of two windows that show one tab, the one in use decides its size.
-    if (message.type === 'mouse' && !isMove && this.view) screen.update({ view: this.view });
+    if (!isMove) this.takeTurn(screen, message.type === 'mouse');
     if (message.type !== 'mouse' || message.buttons > 0) cast.touch();
     const isPageOnMac = page.jar.engine.version.userAgent.includes('Macintosh');
     const platforms = { isUserOnMac: this.view?.isMac ?? false, isPageOnMac };

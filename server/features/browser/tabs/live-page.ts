@@ -38,6 +38,8 @@ export class LivePage {
   /** Aborts when the page is gone, with a `ToolError` that says why. */
   readonly signal: AbortSignal;
   readonly frameDetached = new Emitter<FrameSession>();
+  /** The user has pressed a key or a button in its native view, where input does not pass the server. */
+  readonly actedNatively = new Emitter<void>();
   /** The input that waits for files. */
   fileChooser: { cdp: CDPSession; backendNodeId: number; frameId: string } | undefined;
   /** Chromium holds back commands from the start of a navigation until it commits. */

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Core, Setting } from '../../../core/index.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Browser } from '../browser.ts';
+import type { Engine } from '../host/engine.ts';
 import type { Identities } from './identity.ts';
 import { ignore, type LivePage } from './live-page.ts';
 
@@ -23,6 +24,9 @@ export class Unloader {
       schema: z.int().min(1).max(100),
       default: 8,
     });
+    browser.engines.guestSteps.push(async () =>
+      Promise.all((await browser.engines.running()).map((engine) => this.vacate(engine))),
+    );
     this.limit.changed.on(() => this.review());
     browser.pages.released.on(() => this.review());
     browser.tabs.changed.on(({ tab, before }) => tab.isAwake !== before.isAwake && this.review());
@@ -45,6 +49,18 @@ export class Unloader {
     await this.browser.tabs.save(tabId);
   }
 
+  /** Stops a browser, so that its tabs wake on another host, unless that would lose something in one of them. */
+  private async vacate(engine: Engine): Promise<void> {
+    const pages = (): LivePage[] => [...this.browser.pages.live.values()].filter(({ jar }) => jar.engine === engine);
+    const isInUse = (page: LivePage): boolean => page.calls > 0 || page.jar.context !== null || this.isAtWork(page);
+    const canMove = async (page: LivePage): Promise<boolean> => {
+      if (isInUse(page) || !(await page.responds(PROBE_MS)) || (await this.identities.isBusy(page))) return false;
+      await this.notePlace(page);
+      return true;
+    };
+    if ((await Promise.all(pages().map(canMove))).every(Boolean) && !pages().some(isInUse)) await engine.close();
+  }
+
   private review(): void {
     const { pages } = this.browser;
     if (pages.live.size <= this.limit.get()) return;
@@ -54,10 +70,14 @@ export class Unloader {
     });
   }
 
-  private isNeeded({ tabId, isNavigating }: LivePage): boolean {
+  private isNeeded(page: LivePage): boolean {
+    return this.browser.pages.isHeld(page.tabId) || this.isAtWork(page);
+  }
+
+  private isAtWork({ tabId, isNavigating }: LivePage): boolean {
     const { tabs, pages, downloads } = this.browser;
     const tab = tabs.all.get(tabId);
-    if (!tab || isNavigating || pages.isHeld(tabId) || tab.dialog || tab.fileChooser || tab.signIn) return true;
+    if (!tab || isNavigating || tab.dialog || tab.fileChooser || tab.signIn) return true;
     // A popup and its opener talk to each other, and neither could find the other again.
     const isLinked = [...pages.live.values()].some((page) => page.opener?.tabId === tabId);
     const isPopup = pages.live.get(tabId)?.opener?.signal.aborted === false;
