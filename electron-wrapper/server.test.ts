@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import { attachPane, evaluate } from '../server/features/browser/testing/pane.ts';
 import { startSite, type TestSite } from '../server/features/driver/testing/site.ts';
-<<<<<<< Updated upstream
 import {
   BIN,
   defer,
@@ -13,9 +12,6 @@ import {
   testEnvironment,
   until,
 } from '../server/testing/index.ts';
-=======
-import { BIN, defer, scratchFolder, startBerth, type TestBerth, testEnvironment, until } from '../server/testing/index.ts';
->>>>>>> Stashed changes
 import { attach } from './relay/attachment.ts';
 import { environmentFor, Server } from './server.ts';
 import { chromiumViews } from './testing/chromium-views.ts';
@@ -31,17 +27,10 @@ beforeAll(async () => {
   [berth, site, views] = await Promise.all([startBerth(), startSite(), chromiumViews()]);
 });
 
-<<<<<<< Updated upstream
 test('a tab moves to the app and back, stays on show, and counts no quit as a crash', async () => {
   const { tabId } = await berth.call('browser_open', { url: site.at('<h1>Moved</h1>') });
   const pane = await attachPane(berth, tabId);
   for (let round = 0; round < 2; round++) {
-=======
-test('a tab moves to the app and back, stays on show, and survives any number of quits', async () => {
-  const { tabId } = await berth.call('browser_open', { url: site.at('<h1>Moved</h1>') });
-  const pane = await attachPane(berth, tabId);
-  for (let round = 0; round < 3; round++) {
->>>>>>> Stashed changes
     const attachment = await arrive();
     await until(async () => (await nativeTabs()).includes(tabId));
     expect(await evaluate(berth, tabId, 'document.body.innerText')).toBe('Moved');
@@ -97,14 +86,10 @@ test('the app starts a server, opens only what it is given, and hosts again afte
   expect(link).toMatch(/#code=[^&]+$/);
   await expect(server.link('/nowhere')).rejects.toThrow('no file or folder at /nowhere');
   const returns: string[] = [];
-<<<<<<< Updated upstream
   await server.host(
     () => views,
     (url) => returns.push(url),
   );
-=======
-  await server.host(() => views, (url) => returns.push(url));
->>>>>>> Stashed changes
   expect((await call('desktop_status')).isAttached).toBe(true);
   await server.run('app', 'stop');
   expect(await server.link(scratchFolder())).toContain('&space=');
@@ -113,14 +98,10 @@ test('the app starts a server, opens only what it is given, and hosts again afte
 });
 
 test("started from the desktop, the server gets the login shell's PATH, and then the bundled Node", async () => {
-<<<<<<< Updated upstream
   const SHELL = join(
     scratchFolder({ shell: '#!/bin/sh\nprintf Welcome\nPATH=/opt/mine:$PATH exec sh -c "$4"' }),
     'shell',
   );
-=======
-  const SHELL = join(scratchFolder({ shell: '#!/bin/sh\nprintf Welcome\nPATH=/opt/mine:$PATH exec sh -c "$4"' }), 'shell');
->>>>>>> Stashed changes
   chmodSync(SHELL, 0o755);
   const env = { SHELL, PATH: '/bin' };
   expect((await environmentFor('/app/bin/node', env)).PATH).toBe('/opt/mine:/bin:/app/bin');

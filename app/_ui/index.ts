@@ -30,4 +30,3 @@ export { toast, tryTo } from './overlays/toast.ts';
 export { saveFile } from './save-file.ts';
 export { applyTheme, currentTheme, loadMonoFont, type Theme, tokenColor, useTheme, watchTheme } from './theme.ts';
 export { type Icon, TONE_TEXT, type Tone } from './types.ts';
-export { desktop } from './desktop.ts';

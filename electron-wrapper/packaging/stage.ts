@@ -15,10 +15,6 @@ import manifest from '../../package.json' with { type: 'json' };
 import { bundled } from '../layout.ts';
 import { ptyHelpers } from './verify.ts';
 
-<<<<<<< Updated upstream
-=======
-
->>>>>>> Stashed changes
 const isWindows = process.platform === 'win32';
 const LAUNCHER = isWindows
   ? '@"%~dp0..\\node\\node.exe" "%~dp0..\\berth\\dist\\berth.cjs" %*\r\n'

@@ -40,12 +40,8 @@ class ChromiumView implements View {
   }
 
   private async ask(session: CDPSession, { requestId, request }: Protocol.Fetch.RequestPausedEvent): Promise<void> {
-<<<<<<< Updated upstream
     if (await this.listener?.mayLoad(request.url, request.method))
       await session.send('Fetch.continueRequest', { requestId });
-=======
-    if (await this.listener?.mayLoad(request.url, request.method)) await session.send('Fetch.continueRequest', { requestId });
->>>>>>> Stashed changes
     else await session.send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' });
   }
 
@@ -54,15 +50,10 @@ class ChromiumView implements View {
     session.on('*', (method: unknown, params?: unknown) => {
       if (typeof method !== 'string') return;
       if (method === 'Page.frameNavigated') this.isHolding = false;
-<<<<<<< Updated upstream
       if (method === 'Fetch.requestPaused' && this.isHolding)
         return void this.ask(session, params as never).catch(() => {});
       const child =
         method === 'Target.attachedToTarget' && session.connection()?.session(String((params as Params).sessionId));
-=======
-      if (method === 'Fetch.requestPaused' && this.isHolding) return void this.ask(session, params as never).catch(() => {});
-      const child = method === 'Target.attachedToTarget' && session.connection()?.session(String((params as Params).sessionId));
->>>>>>> Stashed changes
       if (child) this.follow(child, child.id());
       this.listener?.event(method, params as Params, sessionId);
     });
@@ -117,32 +108,24 @@ export async function chromiumViews(): Promise<Views & { all: Map<string, View> 
 
   const newPartition = async (isKept: boolean): Promise<Partition> => {
     const jar = await browser.send('Target.createBrowserContext');
-<<<<<<< Updated upstream
     await browser.send('Browser.setDownloadBehavior', {
       behavior: 'allowAndName',
       downloadPath,
       eventsEnabled: true,
       ...jar,
     });
-=======
-    await browser.send('Browser.setDownloadBehavior', { behavior: 'allowAndName', downloadPath, eventsEnabled: true, ...jar });
->>>>>>> Stashed changes
     return {
       open: async () => {
         const { targetId } = await browser.send('Target.createTarget', { url: 'about:blank', newWindow: true, ...jar });
         return all.get(targetId) as View;
       },
       permit: (name, isGranted, origin) =>
-<<<<<<< Updated upstream
         browser.send('Browser.setPermission', {
           permission: { name },
           setting: isGranted ? 'granted' : 'denied',
           origin,
           ...jar,
         }),
-=======
-        browser.send('Browser.setPermission', { permission: { name }, setting: isGranted ? 'granted' : 'denied', origin, ...jar }),
->>>>>>> Stashed changes
       close: async () => void (isKept || (await browser.send('Target.disposeBrowserContext', jar))),
     };
   };

@@ -67,7 +67,6 @@ export function browserHostContract(host?: (berth: TestBerth) => Promise<unknown
     await until(async () => (await tabs()).every((tab) => tab.tabId !== popup.tabId));
   });
 
-<<<<<<< Updated upstream
   test("an agent's popup is guarded from its first request", async () => {
     await berth.call('site_mark_own', { projectId: project.projectId, origin: site.origin });
     const agent = await berth.delegate(project.projectId, 'auto');
@@ -76,18 +75,6 @@ export function browserHostContract(host?: (berth: TestBerth) => Promise<unknown
     await agent.attempt('browser_click', { tabId, ref: refIn(observation, 'Away') });
     const popup = await until(async () => (await tabs()).find((tab) => tab.url.startsWith(berth.instance.url)));
     expect(await evaluate(berth, popup.tabId, 'location.protocol')).toBe('chrome-error:');
-=======
-  test("an agent's popup is held to the site rules from its first request", async () => {
-    const barred = await startSite();
-    await berth.call('site_mark_own', { projectId: project.projectId, origin: site.origin });
-    await berth.call('site_set_rule', { origin: barred.origin, rule: 'block' });
-    const agent = await berth.delegate(project.projectId, 'auto');
-    const url = site.at(`<a target="_blank" href="${site.at(redirectTo(barred.at('')))}">Away</a>`);
-    const { tabId, observation } = await agent.call('browser_open', { url });
-    await agent.attempt('browser_click', { tabId, ref: refIn(observation, 'Away') });
-    await until(async () => (await tabs()).some((tab) => tab.url.startsWith(barred.origin)));
-    expect(barred.asked).toEqual([]);
->>>>>>> Stashed changes
   });
 
   test('profiles and private tabs each have their own cookies', async () => {
@@ -116,13 +103,9 @@ export function browserHostContract(host?: (berth: TestBerth) => Promise<unknown
   });
 
   test('a download can be saved in the project', async () => {
-<<<<<<< Updated upstream
     const file = site.at((response) =>
       response.setHeader('content-disposition', 'attachment; filename=a.txt').end('Hi'),
     );
-=======
-    const file = site.at((response) => response.setHeader('content-disposition', 'attachment; filename=a.txt').end('Hi'));
->>>>>>> Stashed changes
     const { tabId, observation } = await open(`<a href="${file}">Get</a>`);
     await berth.call('browser_click', { tabId, ref: refIn(observation, 'Get') });
     const { downloadId } = await until(async () =>

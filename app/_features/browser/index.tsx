@@ -9,7 +9,6 @@ import { commands, HISTORY_PANE } from './commands.ts';
 import { Favicon, nameOf } from './labels.tsx';
 import { openUrl, reopen, tabMenu } from './open.ts';
 
-<<<<<<< Updated upstream
 export {
   type NativeViewProps,
   onElementPicked,
@@ -17,9 +16,6 @@ export {
   registerTabSlot,
   type TabSlotProps,
 } from './slots.ts';
-=======
-export { type NativeViewProps, onElementPicked, registerNativeView, registerTabSlot, type TabSlotProps } from './slots.ts';
->>>>>>> Stashed changes
 export { openUrl };
 
 function useBrowserTab({ key, spaceId }: Pane): TabState {

@@ -31,12 +31,8 @@ export function followFrame(frame: Element, field: Element, listener: FrameListe
   const look = (): void => {
     const rect = frame.getBoundingClientRect();
     const { x, y, width, height } = rect;
-<<<<<<< Updated upstream
     const isClear =
       width > 0 && height > 0 && !isDragging && !frame.querySelector('[data-over-page] > *') && !isCovered(rect);
-=======
-    const isClear = width > 0 && height > 0 && !isDragging && !frame.querySelector('[data-over-page] > *') && !isCovered(rect);
->>>>>>> Stashed changes
     if (isClear) clearAt = performance.now();
     listener.onClear(isClear);
     const box = width > 0 && performance.now() - clearAt < HANDOVER_MS ? { x, y, width, height } : null;
