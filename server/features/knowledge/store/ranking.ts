@@ -1,0 +1,51 @@
+import type { Database } from 'better-sqlite3';
+import type { Hit } from '../../../protocol/knowledge.ts';
+import { termsOf } from '../text/words.ts';
+
+/** A word in more chunks than this tells little, and scoring them all is most of a query's time. */
+const COMMON = 10_000;
+/** The constant of reciprocal rank fusion, as in the paper that introduced it. */
+const FUSION = 60;
+const HITS_PER_SOURCE = 2;
+
+/** The ids of the chunks that best match a query's words, by BM25. Paths and headings count double. */
+export function byWords(db: Database, query: string, limit: number): number[] {
+  const count = db.prepare<[string], number>(`SELECT count(*) FROM (SELECT 1 FROM words(?) LIMIT ${COMMON})`).pluck();
+  const terms = termsOf(query)
+    .map((term) => ({ phrase: `"${term}"`, chunks: count.get(`"${term}"`) ?? 0 }))
+    .filter(({ chunks }) => chunks > 0);
+  if (terms.length === 0) return [];
+  const best = (chosen: typeof terms, operator: string): number[] =>
+    db
+      .prepare<[string], number>(`SELECT rowid FROM words(?) ORDER BY bm25(words, 2, 2, 1) LIMIT ${limit}`)
+      .pluck()
+      .all(chosen.map(({ phrase }) => phrase).join(operator));
+  const rare = terms.filter(({ chunks }) => chunks < COMMON);
+  if (rare.length > 0) return best(rare, ' OR ');
+  const withAll = best(terms, ' AND ');
+  return withAll.length > 0 ? withAll : best(terms, ' OR ');
+}
+
+/** Merges rankings by place alone, since their scores cannot be compared. */
+export function fuse(rankings: Record<Hit['foundBy'][number], number[]>): { id: number; foundBy: Hit['foundBy'] }[] {
+  const found = new Map<number, { id: number; score: number; foundBy: Hit['foundBy'] }>();
+  for (const way of ['words', 'meaning'] as const) {
+    for (const [place, id] of rankings[way].entries()) {
+      const { score = 0, foundBy = [] } = found.get(id) ?? {};
+      found.set(id, { id, score: score + 1 / (FUSION + place), foundBy: [...foundBy, way] });
+    }
+  }
+  return [...found.values()].sort((a, b) => b.score - a.score);
+}
+
+/** Moves a source's further hits behind those of the others, so that one long file does not fill the list. */
+export function spread(hits: Hit[]): Hit[] {
+  const counts = new Map<string, number>();
+  const [first, further]: [Hit[], Hit[]] = [[], []];
+  for (const hit of hits) {
+    const count = (counts.get(hit.path) ?? 0) + 1;
+    counts.set(hit.path, count);
+    (count > HITS_PER_SOURCE ? further : first).push(hit);
+  }
+  return [...first, ...further];
+}
