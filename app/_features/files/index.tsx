@@ -9,6 +9,8 @@ import { FileTree } from './tree/file-tree.tsx';
 import { act } from './tree/lazy-actions.ts';
 import { TreeModel } from './tree/model.ts';
 
+export { base64Of } from './base64.ts';
+
 function TreeActions(): ReactNode {
   return (
     <>

@@ -3,6 +3,7 @@ import { childOf } from '@protocol/paths.ts';
 import { ToolError } from '@protocol/result.ts';
 import { call } from '@/_client/index.ts';
 import { choose, formatBytes, formatCount, toast } from '@/_ui/index.ts';
+import { base64Of } from '../base64.ts';
 import type { TreeModel } from './model.ts';
 import { describePaths } from './operations.ts';
 
@@ -27,15 +28,6 @@ async function* unfold(item: Dropped, folder: string): AsyncGenerator<Upload> {
     if (batch.length === 0) yield { path };
     for (; batch.length > 0; batch = await next()) for (const entry of batch) yield* unfold(entry, path);
   }
-}
-
-function base64Of(blob: Blob): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).split(',')[1] ?? '');
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(blob);
-  });
 }
 
 const isConflict = (error: unknown): boolean => error instanceof ToolError && error.code === 'CONFLICT';

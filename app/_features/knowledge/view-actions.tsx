@@ -1,0 +1,35 @@
+import { Ellipsis } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { call, useSetting } from '@/_client/index.ts';
+import { runCommand } from '@/_shell/index.ts';
+import { IconButton, Menu, type MenuEntry, quickPick, tryTo } from '@/_ui/index.ts';
+
+export const MODEL_SETTING = 'knowledge.embeddingModel';
+
+export function chooseModel(): Promise<unknown> {
+  return tryTo('set the embedding model', async () => {
+    const value = await quickPick<string>({
+      placeholder: 'Choose an embedding model, or type provider/model',
+      items: call('model_list', {}).then(({ models }) => [
+        ...models.map((model) => ({ value: model, label: model })),
+        { value: '', label: 'None', detail: 'Search by words alone' },
+      ]),
+      fromQuery: (query) => (/^[^/]+\/\S+$/.test(query) ? { value: query, label: `Use ${query}` } : undefined),
+    });
+    if (value !== undefined) await call('settings_set', { key: MODEL_SETTING, value });
+  });
+}
+
+export default function ViewActions(): ReactNode {
+  const model = useSetting<string>(MODEL_SETTING);
+  const entries: MenuEntry[] = [
+    { label: `${model ? 'Change the' : 'Choose an'} embedding model…`, run: chooseModel },
+    { label: 'Show memory', run: () => runCommand('memory.open') },
+    { label: 'Rebuild the index', run: () => runCommand('knowledge.rebuild') },
+  ];
+  return (
+    <Menu items={entries}>
+      <IconButton icon={Ellipsis} label="More knowledge actions" />
+    </Menu>
+  );
+}
