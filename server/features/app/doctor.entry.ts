@@ -3,7 +3,7 @@ import { accessSync, constants, existsSync, statfsSync, statSync } from 'node:fs
 import { dirname } from 'node:path';
 import { promisify } from 'node:util';
 import { messageOf } from '../../protocol/result.ts';
-import { tryChromium } from '../browser/host/status.ts';
+import { tryChromium } from '../browser/index.ts';
 
 export interface Finding {
   check: string;
