@@ -5,6 +5,7 @@ const config: NextConfig = {
   output: 'export',
   // `npm run check` checks the types of every runtime.
   typescript: { ignoreBuildErrors: true, tsconfigPath: 'app/tsconfig.json' },
+  allowedDevOrigins: ['127.0.0.1'],
   devIndicators: false,
   poweredByHeader: false,
 };
