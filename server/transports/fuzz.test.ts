@@ -1,0 +1,117 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { connect } from 'node:net';
+import { text } from 'node:stream/consumers';
+import { afterEach, beforeAll, expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import WebSocket from 'ws';
+import { ERROR_CODES } from '../protocol/result.ts';
+import { startBerth, type TestBerth } from '../testing/index.ts';
+
+const SEED = 20270102;
+let berth: TestBerth;
+beforeAll(async () => {
+  berth = await startBerth();
+});
+afterEach(async () => {
+  expect((await berth.attempt('app_health')).ok).toBe(true);
+  expect(berth.readLog()).not.toMatch(/"level":50/);
+});
+
+/** A valid message with some fields replaced by any JSON, and now and then cut short. */
+function mangled(valid: object, count = 100): string[] {
+  const mangle = (value: unknown): fc.Arbitrary<unknown> => {
+    const kept =
+      typeof value === 'object'
+        ? fc.record(Object.fromEntries(Object.entries(value).map(([key, each]) => [key, mangle(each)])))
+        : fc.constant(value);
+    return fc.oneof({ arbitrary: kept, weight: 4 }, fc.jsonValue({ maxDepth: 2 }));
+  };
+  const line = fc
+    .tuple(mangle(valid), fc.option(fc.nat(40), { freq: 2 }), fc.nat(4))
+    .map(([value, cut, chance]) => JSON.stringify(value).slice(0, chance === 0 ? (cut ?? undefined) : undefined));
+  return fc.sample(line, { seed: SEED, numRuns: count }).filter(Boolean);
+}
+
+async function postEach(path: string, token: string, bodies: string[]) {
+  const headers = {
+    authorization: `Bearer ${token}`,
+    'content-type': 'application/json',
+    accept: 'application/json, text/event-stream',
+    'mcp-protocol-version': '2025-11-25',
+  };
+  const statuses = new Set();
+  for (const body of bodies) {
+    const response = await fetch(berth.instance.url + path, { method: 'POST', headers, body });
+    statuses.add(response.status);
+    await response.text();
+  }
+  return [...statuses].sort();
+}
+
+test('the socket answers each mangled line with a result or a coded error', async () => {
+  const lines = mangled({
+    type: 'tool_call',
+    requestId: 'r',
+    toolName: 'project_find',
+    arguments: { path: '/' },
+    timeoutMs: 9000,
+  });
+  const replies = (await text(connect({ path: berth.instance.socket, allowHalfOpen: true }).end(lines.join('\n'))))
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  expect(replies).toHaveLength(lines.length);
+  expect(
+    replies.filter(({ error, result }) => !result?.ok && !ERROR_CODES.includes((error ?? result.error).code)),
+  ).toEqual([]);
+});
+
+test('the WebSocket stays usable after mangled messages', async () => {
+  const socket = new WebSocket(`${berth.instance.url.replace('http', 'ws')}/api/trpc`, {
+    headers: { authorization: `Bearer ${berth.instance.token}` },
+  });
+  await once(socket, 'open');
+  const answered = new Promise((resolve) =>
+    socket.on('message', (data) => String(data).includes('"last"') && resolve(JSON.parse(data))),
+  );
+  for (const line of mangled({
+    id: 1,
+    method: 'subscription',
+    params: { path: 'topic_follow', input: { topic: 'settings', scope: 'x', lastEventId: 'a:1' } },
+  }))
+    socket.send(line);
+  socket.send(JSON.stringify({ id: 'last', method: 'query', params: { path: 'app_health' } }));
+  expect((await answered).result.data.version).toEqual(expect.any(String));
+  socket.close();
+});
+
+test('tRPC and MCP blame mangled requests on the client', async () => {
+  const { token } = await berth.delegate((await berth.openProject()).projectId, 'readOnly');
+  expect(
+    await postEach(
+      '/api/trpc/tool_call',
+      berth.instance.token,
+      mangled({ toolName: 'project_find', arguments: { path: '/' } }),
+    ),
+  ).toEqual([200, 400, 404]);
+  const call = {
+    jsonrpc: '2.0',
+    id: 1,
+    method: 'tools/call',
+    params: { name: 'workspace_read_file', arguments: { path: 'a' }, _meta: { progressToken: 1 } },
+  };
+  expect((await postEach('/mcp', token, mangled(call))).filter((status) => status >= 500)).toEqual([]);
+});
+
+test('every tool refuses an argument of the wrong type, and names it', async () => {
+  const wrong = [];
+  for (const { name, inputSchema } of JSON.parse(readFileSync('dist/catalogue.json', 'utf8'))) {
+    const [key, schema] = Object.entries(inputSchema.properties ?? {}).find(
+      ([, each]) => typeof each.type === 'string',
+    ) ?? ['unknown', {}];
+    const { error } = await berth.attempt(name, { [key]: schema.type === 'boolean' ? 'yes' : true });
+    if (error?.code !== 'VALIDATION_ERROR' || !error.message.includes(key)) wrong.push([name, error]);
+  }
+  expect(wrong).toEqual([]);
+});
