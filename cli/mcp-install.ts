@@ -3,10 +3,10 @@ import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import * as toml from 'smol-toml';
-import writeFileAtomic from 'write-file-atomic';
 import { messageOf, ToolError } from '../server/protocol/result.ts';
 import { dataFolder } from './home.ts';
 import { MCP_CLIENTS, type McpClientName } from './mcp-clients.ts';
+import { replaceFile } from './replace-file.ts';
 
 const NAME = 'berth';
 
@@ -55,6 +55,6 @@ export function installMcp(name: McpClientName, [command = '', ...args]: string[
   const backup = existsSync(file) ? `${file}.${Date.now()}.bak` : undefined;
   if (backup) copyFileSync(file, backup);
   mkdirSync(dirname(file), { recursive: true });
-  writeFileAtomic.sync(file, after, backup ? {} : { mode: 0o600 });
+  replaceFile(file, after);
   return `Added Berth to ${file}.${backup ? ` The earlier version is ${backup}.` : ''} Restart ${name} to use it.`;
 }

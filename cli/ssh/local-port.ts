@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { dataFolder } from '../home.ts';
+import { replaceFile } from '../replace-file.ts';
 
 /** Apart from the ports that local servers take, so that no two hosts ever share an origin and its token. */
 const TUNNEL_PORTS = [27_000, 32_000] as const;
@@ -29,6 +29,6 @@ export async function localPortFor(destination: string): Promise<number> {
   let port = randomInt(...TUNNEL_PORTS);
   while (port in owners || !(await isFree(port))) port = randomInt(...TUNNEL_PORTS);
   mkdirSync(dataFolder(), { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(file, JSON.stringify({ ...owners, [port]: destination }));
+  replaceFile(file, JSON.stringify({ ...owners, [port]: destination }));
   return port;
 }

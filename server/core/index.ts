@@ -1,6 +1,7 @@
 export { bearerOf, type ContentHandler, type StreamHandler } from './access/endpoints.ts';
 export { readJson } from './access/read-json.ts';
 export { Client } from './access/tokens.ts';
+export { type Staged, stage, writeAtomic } from './atomic.ts';
 export type { Core } from './core.ts';
 export { hashSecret, newId, newSecret } from './ids.ts';
 export { lazy } from './lazy.ts';

@@ -4,7 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { AsyncEntry } from '@napi-rs/keyring';
 import { Mutex } from 'async-mutex';
-import writeFileAtomic from 'write-file-atomic';
+import { writeAtomic } from '../../core/index.ts';
 import { messageOf, ToolError } from '../../protocol/result.ts';
 
 const PROBE_MS = 5000;
@@ -96,7 +96,7 @@ export class KeyStore {
       const secrets = await this.readFile();
       if (secret !== undefined) secrets.set(name, secret);
       else if (!secrets.delete(name)) return;
-      await writeFileAtomic(this.file, JSON.stringify(Object.fromEntries(secrets)), { mode: 0o600 });
+      await writeAtomic(this.file, JSON.stringify(Object.fromEntries(secrets)), 0o600);
     });
   }
 }

@@ -1,8 +1,8 @@
 import { accessSync, constants, existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { userInfo } from 'node:os';
 import { basename, delimiter, isAbsolute, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
-import type { Core } from '../../core/index.ts';
+import { type Core, writeAtomic } from '../../core/index.ts';
 import { type Caller, isDelegate } from '../../protocol/caller.ts';
 import { ToolError } from '../../protocol/result.ts';
 
@@ -53,12 +53,12 @@ function loginShell(): string {
 }
 
 /** The shell for a terminal. `chosen` is the user's setting, empty for their login shell. */
-export function shellFor(
+export async function shellFor(
   core: Core,
   caller: Caller | undefined,
   chosen: string,
   extra: Record<string, string>,
-): ShellLaunch {
+): Promise<ShellLaunch> {
   const base = core.children.environment(caller);
   const language = base.LANG || (process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8');
   const env = { ...base, LANG: language, COLORTERM: 'truecolor', TERM_PROGRAM: 'berth', ...extra };
@@ -77,6 +77,6 @@ export function shellFor(
   if (process.platform !== 'linux' || basename(file) !== 'bash') return { file, args: ['-l'], env };
   const startFile = join(core.paths.folder('shell'), 'start.bash');
   // Another terminal may be reading it at this moment.
-  writeFileAtomic.sync(startFile, BASH_START, { fsync: false });
+  if ((await readFile(startFile, 'utf8').catch(() => '')) !== BASH_START) await writeAtomic(startFile, BASH_START);
   return { file, args: ['--posix', '-l'], env: { ...env, ENV: startFile } };
 }

@@ -115,10 +115,11 @@ export class Terminals {
     const { projectId, folder, delegate } = this.entryOf(terminalId).record;
     const root = projectId ? this.projects.all.get(projectId)?.path : undefined;
     const extra = projectId && root ? await this.processes.environmentOf(projectId) : {};
+    const launch = await shellFor(this.core, delegate, this.shell.get(), extra);
     const entry = this.entryOf(terminalId);
     if (session.isRunning) return session;
     const cwd = [folder, root, homedir()].find((each) => each && existsSync(each)) ?? '/';
-    session.start(shellFor(this.core, delegate, this.shell.get(), extra), cwd, (pid) =>
+    session.start(launch, cwd, (pid) =>
       projectId ? this.processes.watchTerminal({ processId: terminalId, projectId, pid, within: root }) : undefined,
     );
     this.all.update(terminalId, { status: 'running', exitCode: undefined });

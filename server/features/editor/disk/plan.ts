@@ -19,6 +19,10 @@ export interface FileWrite {
   basedOn?: string | undefined;
   encoding?: Encoding | undefined;
   eol?: LineEnding | undefined;
+  /** The text's line endings are meant as they are, even if it has no CR. */
+  hasOwnEndings?: boolean | undefined;
+  /** For a new file. */
+  isExecutable?: boolean | undefined;
   /** A file whose encoding, line endings and mode a new one takes, as when it is moved. */
   like?: DiskFile | undefined;
 }
@@ -63,7 +67,7 @@ async function encodeText(
   const encoding = isMarked && plain === 'utf-8' ? 'utf-8-bom' : plain;
   let text = isMarked ? given.slice(1) : given;
   if (write.eol) text = withEnding(text, write.eol);
-  else if (!text.includes('\r'))
+  else if (!write.hasOwnEndings && !text.includes('\r'))
     text = hasEndings ? keepEndings(text, previous.text) : withEnding(text, style?.eol ?? 'lf');
   const bytes = await encode(text, encoding, previous).catch((error: unknown) => {
     throw error instanceof ToolError ? new ToolError(error.code, `${ref.path} was not saved. ${error.message}`) : error;

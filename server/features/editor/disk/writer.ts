@@ -1,8 +1,8 @@
+import { type Staged, stage } from '../../../core/index.ts';
 import type { Caller } from '../../../protocol/caller.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Projects } from '../../project/index.ts';
 import type { History } from '../history/history.ts';
-import { type Staged, stage } from './atomic.ts';
 import { explain } from './errors.ts';
 import type { Locks } from './locks.ts';
 import { type Change, changedOnDisk, type FileWrite, plan } from './plan.ts';
@@ -72,7 +72,7 @@ export class Writer {
     try {
       for (const change of changes) {
         signal?.throwIfAborted();
-        const like = (change.before ?? change.write.like)?.stats;
+        const like = (change.before ?? change.write.like)?.stats ?? { mode: change.write.isExecutable ? 0o777 : 0o666 };
         staged.push(
           await stage(change.ref.absolute, change.after?.bytes ?? null, like).catch((error: unknown) =>
             Promise.reject(explain(error, notSaved(change))),
@@ -118,6 +118,8 @@ export class Writer {
   }
 
   private async locateAll(projectId: string, writes: readonly FileWrite[]): Promise<[FileRef, FileWrite][]> {
+    const folder = writes.find(({ path }) => path.endsWith('/'));
+    if (folder) throw new ToolError('VALIDATION_ERROR', `${folder.path} names a folder. Name a file.`);
     const targets = await Promise.all(
       writes.map(async (write): Promise<[FileRef, FileWrite]> => [await this.locate(projectId, write.path), write]),
     );

@@ -2,8 +2,8 @@ import { readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
+import { stage } from '../../../core/index.ts';
 import { ToolError } from '../../../protocol/result.ts';
-import { stage } from '../disk/atomic.ts';
 import { explain } from '../disk/errors.ts';
 import { statIfThere } from '../disk/reader.ts';
 
