@@ -11,6 +11,7 @@ import { type Change, type FileWrite, lfTextOf } from './disk/plan.ts';
 import { Reader, textOf } from './disk/reader.ts';
 import { pathAfterMove, rowsUnder } from './disk/rows.ts';
 import { type WriteOptions, Writer, type Written } from './disk/writer.ts';
+import { save } from './documents/actions.ts';
 import { Documents, type TextChange } from './documents/documents.ts';
 import { DraftStore } from './documents/draft-store.ts';
 import { Reviews } from './documents/reviews.ts';
@@ -91,9 +92,24 @@ export class Editor {
     return (await decode(bytes))?.text;
   }
 
-  /** Changes all of the files or none, as one step of the history. Unsaved text is merged with the result. */
-  write(projectId: string, writes: readonly FileWrite[], options: WriteOptions): Promise<Written> {
-    return this.writer.write(projectId, writes, options);
+  /**
+   * Changes all of the files or none, as one step of the history. Unsaved text is merged with the result. Where a write
+   * is `basedOn` unsaved text, that is saved first as a step of its own, so that an undo leads back to it.
+   */
+  async write(projectId: string, writes: readonly FileWrite[], options: WriteOptions): Promise<Written> {
+    if (writes.every(({ basedOn }) => basedOn === undefined)) return this.writer.write(projectId, writes, options);
+    // Nothing is saved for the sake of writes that cannot be made.
+    await this.writer.preview(projectId, writes);
+    const based: FileWrite[] = [];
+    for (const write of writes) {
+      if (write.basedOn === undefined) based.push(write);
+      else {
+        const ref = await this.writer.locate(projectId, write.path);
+        const { version } = await save(this, ref, options.caller, { exactly: write.basedOn });
+        based.push({ ...write, baseVersion: version });
+      }
+    }
+    return this.writer.write(projectId, based, options);
   }
 
   async undo(groupId: string, caller: Caller): Promise<Written> {

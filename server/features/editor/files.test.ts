@@ -13,6 +13,7 @@ import {
 } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { beforeAll, describe, expect, test } from '@jest/globals';
+import { createTwoFilesPatch } from 'diff';
 import iconv from 'iconv-lite';
 import { scratchFolder, startBerth, type TestBerth, writeFiles } from '../../testing/index.ts';
 
@@ -214,6 +215,47 @@ describe('editing and patching', () => {
     expect(state()).toEqual(after);
     await berth.call('history_undo', { groupId });
     expect(state()).toEqual(before);
+  });
+
+  test.each([
+    ['a new file with CRLF', undefined, 'a\r\nb\r\n'],
+    ['a new file with a byte order mark', undefined, '\ufeffa\n'],
+    ['a change to LF', 'a\r\nb\r\n', 'a\nb\n'],
+    ['a change to CRLF', 'a\nb\n', 'a\r\nb\r\n'],
+    ['a byte order mark that goes', '\ufeffa\n', 'a\n'],
+    ['a byte order mark that comes', 'a\n', '\ufeffa\n'],
+    ['a CR within a line', 'a\rb\nc\n', 'a\rb\nd\n'],
+    ['a byte order mark on a later line', 'a\n\ufeffb\n', 'A\n\ufeffb\n'],
+  ])('a diff gives the very bytes of %s', async (name, before, after) => {
+    const path = name.replaceAll(' ', '-');
+    if (before !== undefined) put(path, before);
+    const patch = createTwoFilesPatch(before === undefined ? '/dev/null' : path, path, before ?? '', after);
+    await berth.call('workspace_apply_patch', { projectId, patch });
+    expect(onDisk(path)).toBe(after);
+  });
+
+  test('a diff that was saved with CRLF, or made where files have it, leaves the endings of the file', async () => {
+    const header = '--- a/lf.txt\n+++ b/lf.txt\n@@ -1,2 +1,2 @@\n';
+    for (const start of [header, `\ufeff${header.replaceAll('\n', '\r\n')}`]) {
+      put('lf.txt', 'a\nb\n');
+      await berth.call('workspace_apply_patch', { projectId, patch: `${start} a\r\n-b\r\n+c\r\n` });
+      expect(onDisk('lf.txt')).toBe('a\nc\n');
+    }
+  });
+
+  test('a diff makes a script that can be run, and refuses to make a link', async () => {
+    const adding = (path: string, mode: string) => ({
+      projectId,
+      patch: `diff --git a/${path} b/${path}\nnew file mode ${mode}\n--- /dev/null\n+++ b/${path}\n@@ -0,0 +1 @@\n+x\n`,
+    });
+    await berth.call('workspace_apply_patch', adding('added.sh', '100755'));
+    expect(statSync(join(root, 'added.sh')).mode & 0o100).toBe(0o100);
+    expect(await berth.attempt('workspace_apply_patch', adding('added-link', '120000'))).toEqual(
+      failure('VALIDATION_ERROR', 'a link'),
+    );
+    expect(await berth.attempt('workspace_write_file', { projectId, path: 'added/', text: '' })).toEqual(
+      failure('VALIDATION_ERROR', 'names a folder'),
+    );
   });
 
   test.each([

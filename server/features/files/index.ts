@@ -13,8 +13,6 @@ import { Search } from './search/search.ts';
 import { searchTools } from './search/tools.ts';
 import { browseTools } from './tools.ts';
 
-export { writeOverDrafts } from './write-over-drafts.ts';
-
 /** `list(projectId)` gives a project's files that are not ignored, secret ones included. */
 export type Files = Pick<FileIndex, 'list'>;
 

@@ -9,8 +9,6 @@ const MAX_RECORD_CHARACTERS = 64 * 1024 * 1024;
 
 export interface RipgrepRun {
   args: readonly string[];
-  /** Text to search instead of files. */
-  input?: string | undefined;
   separator?: string;
   signal?: AbortSignal | undefined;
   /** Returns false to stop early. */
@@ -37,7 +35,7 @@ export class Ripgrep {
   }
 
   /** Resolves to whether every record was handed over. */
-  async run(projectId: string, { args, input, separator = '\n', signal, onRecord }: RipgrepRun): Promise<boolean> {
+  async run(projectId: string, { args, separator = '\n', signal, onRecord }: RipgrepRun): Promise<boolean> {
     const { rgPath } = await import('@vscode/ripgrep');
     const cwd = this.projects.get(projectId).path;
     if (!existsSync(cwd)) throw new ToolError('NOT_FOUND', `${cwd} was moved or removed. Open its new place.`);
@@ -45,9 +43,8 @@ export class Ripgrep {
     const quiet = ['--no-config', '--no-messages', '--no-ignore-messages', '--path-separator=/'];
     const child = this.core.children.spawn(rgPath, [...quiet, ...args], {
       cwd,
-      stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
+      stdio: ['ignore', 'pipe', 'pipe'],
     });
-    child.stdin?.on('error', () => {}).end(input);
     let complaint = '';
     child.stderr?.setEncoding('utf8').on('data', (text: string) => {
       complaint += text;

@@ -11,6 +11,8 @@ import { undoHunks } from './reviews.ts';
 
 export interface SaveOptions {
   isAutomatic?: boolean | undefined;
+  /** Save just this text, untidied, and refuse if the editor holds another by now. */
+  exactly?: string;
   encoding?: Encoding | undefined;
   eol?: LineEnding | undefined;
 }
@@ -20,7 +22,7 @@ export function save(
   editor: Editor,
   ref: FileRef,
   caller: Caller,
-  { isAutomatic, ...conversion }: SaveOptions,
+  { isAutomatic, exactly, ...conversion }: SaveOptions,
 ): Promise<{ version: string | null }> {
   return editor.documents.access(ref, async ({ text: typed, savedText, version, state }) => {
     const { path } = ref;
@@ -31,10 +33,12 @@ export function save(
       );
     if (state.onDisk === 'unreadable')
       throw new ToolError('CONFLICT', `${path} is no longer a text file on disk. Move that away, then save.`);
+    if (exactly !== undefined && exactly !== typed)
+      throw new ToolError('CONFLICT', `${path} changed meanwhile. Try again.`);
     const isWanted = state.onDisk === 'missing' ? !isAutomatic : state.isDirty || conversion.encoding || conversion.eol;
     if (!isWanted) return { version };
     // Tidying under the cursor would eat the space that the user has just typed.
-    const text = isAutomatic ? typed : tidy(typed, savedText, await styleOf(ref.absolute));
+    const text = isAutomatic || exactly !== undefined ? typed : tidy(typed, savedText, await styleOf(ref.absolute));
     const { encoding, eol } = state;
     const format = state.onDisk === 'missing' ? { encoding, eol: eol === 'mixed' ? undefined : eol } : {};
     const write = {

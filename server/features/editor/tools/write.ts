@@ -107,15 +107,16 @@ class Writes {
 
   async ofPatch(projectId: string, patch: string): Promise<FileWrite[]> {
     const writes: FileWrite[] = [];
-    for (const { from, to, isCopy, apply } of parseUnifiedDiff(patch)) {
+    for (const { from, to, isCopy, apply, dropsMark, ...rest } of parseUnifiedDiff(patch)) {
+      const form = { ...rest, encoding: dropsMark ? ('utf-8' as const) : undefined };
       if (from !== null && from === to) {
-        writes.push({ path: from, text: apply });
+        writes.push({ path: from, text: apply, ...form });
         continue;
       }
       const like =
         from === null ? undefined : await this.editor.reader.read(await this.editor.writer.locate(projectId, from));
       const text = apply(from === null ? '' : textOf(from, like).text);
-      if (to !== null) writes.push({ path: to, text, baseVersion: null, like });
+      if (to !== null) writes.push({ path: to, text, baseVersion: null, like, ...form });
       else if (text !== '')
         throw new ToolError('CONFLICT', `${from} holds lines that the diff does not remove, so it was not deleted.`);
       if (from !== null && !isCopy) writes.push({ path: from, text: null, baseVersion: like?.version });

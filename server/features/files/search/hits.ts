@@ -31,11 +31,16 @@ export function parseMatchRecord(record: string): MatchRecord | undefined {
   return record.startsWith('{"type":"match"') ? JSON.parse(record).data : undefined;
 }
 
+/** What ends the lines of a whole file. To ripgrep, one that has only CRs is a single line. */
+export function lineBreakOf(text: string): string {
+  return text.includes('\n') ? '\n' : '\r';
+}
+
 /** The first `limit` occurrences in a record, whose text may span several lines. */
 export function hitsOf(path: string, { lines, line_number, submatches }: MatchRecord, limit: number): Hit[] {
   const text = lines.text ?? '';
   const bytes = Buffer.byteLength(text) === text.length ? undefined : Buffer.from(text);
-  const texts = text.split('\n');
+  const texts = text.split(line_number === 1 ? lineBreakOf(text) : '\n');
   const hits: Hit[] = [];
   let [byte, offset, index, lineStart] = [0, 0, 0, 0];
   for (const { match, replacement, start } of submatches) {

@@ -6,30 +6,21 @@ export interface Pattern {
   replacement?: string | undefined;
 }
 
-/** Encodings without a byte order mark, in which plain text with other than ASCII characters is looked for too. */
-const LEGACY_ENCODINGS = ['windows-1252', 'windows-1251', 'shift_jis', 'gbk', 'big5', 'euc-kr', 'euc-jp'];
+/** Finds the files that are not UTF-8, by a byte that cannot stand where it does. */
+export const NOT_UTF8 = `(?-u:${[
+  String.raw`(?:^|[\x00-\x7f]|[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2})[\x80-\xbf]`,
+  String.raw`(?:[\xc2-\xf4]|[\xe0-\xf4][\x80-\xbf]|[\xf0-\xf4][\x80-\xbf]{2})(?:[^\x80-\xbf]|$)`,
+  String.raw`[\xc0\xc1\xf5-\xff]`,
+].join('|')})`;
 
 function escapeText(text: string): string {
   return text.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&').replace(/\r?\n/g, '\\r?\\n');
 }
 
-/** Expressions for the bytes of a plain query in each legacy encoding that can hold it. */
-export async function legacyExpressions({ query, regex, matchCase }: Pattern): Promise<string[]> {
-  if (regex || !/[^\0-~]/.test(query) || query.includes('\n')) return [];
-  const { default: iconv } = await import('iconv-lite');
-  const expressions = LEGACY_ENCODINGS.flatMap((encoding) => {
-    const fits = (text: string): boolean => iconv.decode(iconv.encode(text, encoding), encoding) === text;
-    const bytesOf = (text: string): string =>
-      Buffer.from(iconv.encode(text, encoding)).toString('hex').replace(/../g, '\\x$&');
-    const formsOf = (character: string): string[] =>
-      [...new Set(matchCase ? [character] : [character, character.toLowerCase(), character.toUpperCase()])].filter(
-        fits,
-      );
-    return fits(query)
-      ? `(?-u:${[...query].map((each) => `(?:${formsOf(each).map(bytesOf).join('|')})`).join('')})`
-      : [];
-  });
-  return [...new Set(expressions)];
+/** Whether a match can hold other than ASCII, which ripgrep would not recognise in a legacy encoding. */
+export function reachesPastAscii({ query, regex }: Pattern): boolean {
+  const tokens = (regex && query.match(/\\.|\[\^|\./gs)) || [];
+  return /[^\0-\x7f]/.test(query) || tokens.some((token) => /^(\.|\[\^|\\[wWsSDpPxuU])$/.test(token));
 }
 
 /** JavaScript's `$1`, `$&` and `$<name>`, and `\n` and `\t`, in ripgrep's words. Any other `$` is itself. */

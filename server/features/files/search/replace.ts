@@ -1,5 +1,5 @@
 import { ToolError } from '../../../protocol/result.ts';
-import type { Hit } from './hits.ts';
+import { type Hit, lineBreakOf } from './hits.ts';
 import type { Search, SearchControl, SearchRequest } from './search.ts';
 
 export const MAX_REPLACEMENTS = 100_000;
@@ -23,20 +23,21 @@ function changedSince(path: string): ToolError {
 /** Makes one file's replacements, after checking that each occurrence is still where it was found. */
 export function applyHits(text: string, hits: readonly Hit[]): string {
   const pieces: string[] = [];
+  const lineBreak = lineBreakOf(text);
   let [line, lineStart, copied] = [1, 0, 0];
   for (const hit of hits) {
     for (; line < hit.line; line++) {
-      lineStart = text.indexOf('\n', lineStart) + 1;
+      lineStart = text.indexOf(lineBreak, lineStart) + 1;
       if (lineStart === 0) throw changedSince(hit.path);
     }
     const start = lineStart + hit.column - 1;
     if (!text.startsWith(hit.matched, start)) throw changedSince(hit.path);
+    // A last line with no ending goes by the one before it.
     const lineEnd = lineStart + hit.lineText.length;
-    const replacement = hit.replacement ?? '';
-    pieces.push(
-      text.slice(copied, start),
-      text[lineEnd] === '\r' ? replacement.replace(/\r?\n/g, '\r\n') : replacement,
-    );
+    const around =
+      lineEnd < text.length ? text.slice(lineEnd, lineEnd + 2) : text.slice(Math.max(0, lineStart - 2), lineStart);
+    const ending = /\r\n|\r|\n/.exec(around)?.[0] ?? '\n';
+    pieces.push(text.slice(copied, start), (hit.replacement ?? '').replace(/\r?\n/g, ending));
     copied = start + hit.matched.length;
   }
   return pieces.join('') + text.slice(copied);

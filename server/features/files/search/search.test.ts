@@ -145,3 +145,34 @@ test('replacing plain text agrees with replaceAll', async () => {
     { seed: 1, numRuns: 40 },
   );
 });
+
+test('an expression finds text in any legacy encoding', async () => {
+  const polish = 'Zażółć gęślą jaźń, powiedział właściciel i poszedł się wykąpać.\n';
+  const { projectId, places, read } = await open({
+    'french.txt': iconv.encode('Le menu\nun café très serré\n', 'windows-1252'),
+    'japanese.txt': iconv.encode('これは日本語の文章です。\n', 'shift_jis'),
+    'polish.txt': iconv.encode(polish, 'windows-1250'),
+    'plain.txt': 'un café très serré\n',
+  });
+  for (const query of ['serré$', 'caf. tr\\ws', 'caf(?=é)'])
+    expect(await places(query, { regex: true })).toEqual(['french.txt:2', 'plain.txt:1']);
+  expect(await places('日本+語', { regex: true })).toEqual(['japanese.txt:1']);
+  expect(await places('gęślą')).toEqual(['polish.txt:1']);
+  await berth.call('workspace_replace', { projectId, query: 'serr(é)', regex: true, replacement: 'sucr$1' });
+  expect(iconv.decode(read('french.txt'), 'windows-1252')).toBe('Le menu\nun café très sucré\n');
+});
+
+test("counts lines by a file's own endings, and gives them to a replacement", async () => {
+  const { projectId, places, read } = await open({ cr: 'a\rlast', crlf: 'a\r\nlast', lf: 'a\nlast' });
+  expect(await places('last')).toEqual(['cr:2', 'crlf:2', 'lf:2']);
+  await berth.call('workspace_replace', { projectId, query: 'last', replacement: 'b\nc' });
+  expect(['cr', 'crlf', 'lf'].map((name) => String(read(name)))).toEqual(['a\rb\rc', 'a\r\nb\r\nc', 'a\nb\nc']);
+});
+
+test('a replacement that cannot be made saves no unsaved text', async () => {
+  const { projectId, read } = await open({ 'a.txt': 'old\n', 'b.txt': iconv.encode('old café\n', 'windows-1252') });
+  await berth.call('draft_write', { projectId, path: 'a.txt', text: 'old typed\n' });
+  const request = { projectId, query: 'old', replacement: '日', unsaved: true };
+  expect(await berth.attempt('workspace_replace', request)).toMatchObject({ error: { code: 'VALIDATION_ERROR' } });
+  expect(String(read('a.txt'))).toBe('old\n');
+});

@@ -1,4 +1,6 @@
-import { stat } from 'node:fs/promises';
+import { mkdtemp, rm, stat, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
 import { isUnder } from '../../../protocol/paths.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Editor } from '../../editor/index.ts';
@@ -6,8 +8,8 @@ import type { Projects } from '../../project/index.ts';
 import type { Watcher } from '../../watcher/index.ts';
 import { explained } from '../disk.ts';
 import type { Ripgrep } from '../ripgrep.ts';
-import { type Hit, hitsOf, parseMatchRecord } from './hits.ts';
-import { expandGlobs, legacyExpressions, type Pattern, patternArguments } from './pattern.ts';
+import { type Hit, hitsOf, type MatchRecord, parseMatchRecord } from './hits.ts';
+import { expandGlobs, NOT_UTF8, type Pattern, patternArguments, reachesPastAscii } from './pattern.ts';
 
 export interface SearchRequest extends Pattern {
   projectId: string;
@@ -34,7 +36,15 @@ export interface Found {
   drafts: Map<string, string>;
 }
 
-/** Finds text with ripgrep. Unsaved text and files in legacy encodings are piped through it, so one dialect serves all. */
+interface Copies {
+  pattern: string[];
+  read(path: string): Promise<string | undefined>;
+  /** Returns false to stop early. */
+  take(path: string, record: MatchRecord): boolean;
+  signal: AbortSignal | undefined;
+}
+
+/** Finds text with ripgrep. Unsaved text and legacy encodings reach it as UTF-8 copies, so one dialect serves all. */
 export class Search {
   constructor(
     private readonly ripgrep: Ripgrep,
@@ -47,44 +57,77 @@ export class Search {
     const scope = await this.scopeOf(request);
     const pattern = patternArguments(request);
     const unsaved = new Set(request.unsaved ? editor.draftPaths(projectId) : []);
-    const piped = new Set([...unsaved].filter((path) => scope.holds(path) && accepts(path)));
+    const copied = new Set([...unsaved].filter((path) => scope.holds(path) && accepts(path)));
+    const isWanted = (path: string): boolean => accepts(path) && scope.keeps(path);
     let hits: Hit[] = [];
-    const take = (found: Hit[]): boolean => {
+    const take = (path: string, record: MatchRecord): boolean => {
+      const found = hitsOf(path, record, limit + 1 - hits.length);
       for (const hit of found) hits.push(hit);
       onHits?.(found);
       return hits.length <= limit;
     };
 
-    const legacy = (await legacyExpressions(request)).map((expression) => `--regexp=${expression}`);
-    let isWhole = await this.ripgrep.run(projectId, {
-      args: [...pattern, ...legacy, ...scope.args],
-      signal,
-      onRecord: (line) => {
-        const record = parseMatchRecord(line);
-        const path = record?.path.text;
-        if (!record || !path || piped.has(path) || !accepts(path) || !scope.keeps(path)) return true;
-        // The bytes of a legacy spelling can be some other text in UTF-8.
-        const isDoubtful = legacy.length > 0 && record.submatches.some(({ match }) => isOtherText(match.text, request));
-        if (record.lines.text !== undefined && !isDoubtful) return take(hitsOf(path, record, limit + 1 - hits.length));
-        return piped.add(path).size <= limit;
-      },
-    });
+    const [isWalked, legacy] = await Promise.all([
+      this.ripgrep.run(projectId, {
+        args: [...pattern, ...scope.args],
+        signal,
+        onRecord: (line) => {
+          const record = parseMatchRecord(line);
+          const path = record?.path.text;
+          if (!record || !path || copied.has(path) || !isWanted(path)) return true;
+          return record.lines.text === undefined ? copied.add(path).size <= limit + unsaved.size : take(path, record);
+        },
+      }),
+      reachesPastAscii(request) ? this.legacyFiles(projectId, scope.args, signal) : [],
+    ]);
+    if (isWalked) for (const path of legacy.filter(isWanted)) copied.add(path);
 
-    hits = hits.filter(({ path }) => !piped.has(path));
+    const inBytes = hits.filter(({ path }) => copied.has(path));
+    hits = hits.filter(({ path }) => !copied.has(path));
     const drafts = new Map<string, string>();
-    for (const path of piped) {
-      if (hits.length > limit) break;
-      const input = await this.textOf(projectId, path, unsaved.has(path));
-      if (input === undefined) continue;
-      if (unsaved.has(path)) drafts.set(path, input);
+    const read = async (path: string): Promise<string | undefined> => {
+      const text = await this.textOf(projectId, path, unsaved.has(path));
+      if (text !== undefined && unsaved.has(path)) drafts.set(path, text);
+      return text;
+    };
+    const isCopied = await this.searchCopies(projectId, [...copied], { pattern, read, take, signal });
+    // In a file that is partly UTF-8, only the search of its bytes finds what that part says.
+    const answered = new Set(hits.map(({ path }) => path));
+    hits = hits.concat(inBytes.filter(({ path }) => !answered.has(path)));
+    const truncated = !isWalked || !isCopied || hits.length > limit;
+    hits = hits.slice(0, limit).sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path));
+    return { hits, truncated, drafts };
+  }
+
+  private async legacyFiles(projectId: string, scope: string[], signal: AbortSignal | undefined): Promise<string[]> {
+    const paths: string[] = [];
+    const args = ['--files-with-matches', '--null', `--regexp=${NOT_UTF8}`, ...scope];
+    await this.ripgrep.run(projectId, { args, separator: '\0', signal, onRecord: (path) => paths.push(path) > 0 });
+    return paths;
+  }
+
+  /** One run for all of them, in a private folder. Resolves to whether every match was taken. */
+  private async searchCopies(
+    projectId: string,
+    paths: string[],
+    { pattern, read, take, signal }: Copies,
+  ): Promise<boolean> {
+    if (paths.length === 0) return true;
+    const folder = await mkdtemp(join(tmpdir(), 'berth-search-'));
+    try {
+      for (const [index, path] of paths.entries()) {
+        signal?.throwIfAborted();
+        await writeFile(join(folder, String(index)), (await read(path)) ?? '');
+      }
       const onRecord = (line: string): boolean => {
         const record = parseMatchRecord(line);
-        return !record || take(hitsOf(path, record, limit + 1 - hits.length));
+        const path = record && paths[Number(basename(record.path.text ?? ''))];
+        return !record || !path || take(path, record);
       };
-      isWhole = (await this.ripgrep.run(projectId, { args: [...pattern, '-'], input, signal, onRecord })) && isWhole;
+      return await this.ripgrep.run(projectId, { args: [...pattern, '--no-ignore', '--', folder], signal, onRecord });
+    } finally {
+      await rm(folder, { recursive: true, force: true });
     }
-    hits = hits.slice(0, limit).sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path));
-    return { hits, truncated: !isWhole, drafts };
   }
 
   /** Undefined for a file that turns out to be binary, too large or gone. */
@@ -129,8 +172,4 @@ export class Search {
         (include.length === 0 || matches(path, include)),
     };
   }
-}
-
-function isOtherText(matched: string | undefined, { query }: Pattern): boolean {
-  return matched !== undefined && matched.toLowerCase() !== query.toLowerCase();
 }

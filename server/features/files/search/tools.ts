@@ -4,7 +4,6 @@ import { isDelegate } from '../../../protocol/caller.ts';
 import type { SearchMatch } from '../../../protocol/files.ts';
 import { ProjectId, ProjectPath } from '../../../protocol/schemas.ts';
 import type { Editor } from '../../editor/index.ts';
-import { writeOverDrafts } from '../write-over-drafts.ts';
 import { type Hit, matchesOf } from './hits.ts';
 import { applyHits, type FileReplacement, MAX_REPLACEMENTS, planReplacement } from './replace.ts';
 import type { Search } from './search.ts';
@@ -119,7 +118,7 @@ export const searchTools = (search: Search, editor: Editor) => ({
           ? { path, text: (text: string): string => applyHits(text, hits) }
           : { path, text: applyHits(draft, hits), basedOn: draft },
       );
-      const { groupId } = await writeOverDrafts(editor, request.projectId, writes, { caller, label: 'Replace' });
+      const { groupId } = await editor.write(request.projectId, writes, { caller, label: 'Replace' });
       return { replaced: files.reduce((sum, { hits }) => sum + hits.length, 0), paths, groupId };
     },
     render: ({ replaced, paths, groupId }) =>

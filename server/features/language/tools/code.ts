@@ -5,7 +5,6 @@ import { type Place, SEVERITIES } from '../../../protocol/language.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { ProjectId, ProjectPath } from '../../../protocol/schemas.ts';
 import type { Editor } from '../../editor/index.ts';
-import { writeOverDrafts } from '../../files/index.ts';
 import type { Projects } from '../../project/index.ts';
 import type { Checker } from '../checks/checker.ts';
 import { describeProblem } from '../checks/introduced.ts';
@@ -180,7 +179,7 @@ export const codeTools = (
         const files = await navigation.rename(target, signal);
         const writes = await writesOf(editor, projectId, files);
         await authorize(await renaming(projectId, files, newName));
-        const { groupId } = await writeOverDrafts(editor, projectId, writes, {
+        const { groupId } = await editor.write(projectId, writes, {
           caller,
           label: `Rename to ${newName}`,
           signal,
