@@ -137,3 +137,21 @@ test("a remote's request for a password is answered in a dialog, and reaches no 
   expect(audit).toContain('git_prompt_answer');
   expect(audit + berth.readLog()).not.toContain('sesame');
 });
+
+test('the explorer marks changes, and follows a tracked file in an ignored folder through a rebuild', async () => {
+  const { repository, spaceId } = await openRepository(berth, { 'dist/lib/out.js': '1\n', 'a.txt': 'a\n' });
+  repository.commit('Ignore', { '.gitignore': 'dist\n' });
+  repository.write({ 'a.txt': 'b\n', 'new.txt': 'n\n' });
+  page = await openWorkbench(berth, spaceId);
+  await page.waitForSelector('[data-path="a.txt"].text-warning [data-letter="M"]');
+  await page.waitForSelector('[data-path="new.txt"].text-success');
+  await press(page, 'Control+Shift+KeyG');
+  await page.waitForSelector(row('a.txt, modified'));
+  repository.write({ 'dist/lib/out.js': '2\n' });
+  await page.waitForSelector(row('dist/lib/out.js, modified'));
+  rmSync(join(repository.path, 'dist'), { recursive: true });
+  repository.write({ 'dist/lib/out.js': '1\n' });
+  await page.waitForSelector(row('dist/lib/out.js, modified'), { hidden: true });
+  repository.write({ 'dist/lib/out.js': '3\n' });
+  await page.waitForSelector(row('dist/lib/out.js, modified'));
+});

@@ -6,6 +6,7 @@ import { type GitFile, MAX_LISTED_FILES, type RepositoryState } from '../../../p
 import { messageOf } from '../../../protocol/result.ts';
 import type { Location } from '../../checkpoint/index.ts';
 import type { Watcher } from '../../watcher/index.ts';
+import { IgnoredFolders } from './ignored-folders.ts';
 import type { Repositories } from './repositories.ts';
 import { readStatus } from './status.ts';
 
@@ -15,6 +16,7 @@ interface Following {
   isStale: boolean;
   stopWatchingFiles: Dispose;
   gitWatchers: Map<string, FSWatcher>;
+  ignoredFolders: IgnoredFolders;
 }
 
 /** Where git notes a new HEAD, index, branch, stash or remote state. They may lie outside the project. */
@@ -22,6 +24,10 @@ function foldersToWatch({ gitFolder, commonFolder }: Location, upstream: string 
   const shared = ['.', 'info', 'refs', 'refs/heads', 'logs/refs', 'reftable'];
   if (upstream) shared.push(`refs/remotes/${upstream}/..`);
   return [gitFolder, join(gitFolder, 'logs'), ...shared.map((folder) => join(commonFolder, folder))];
+}
+
+function indexTimeOf({ gitFolder }: Location): number {
+  return statSync(join(gitFolder, 'index'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
 }
 
 /** Keeps the status of each project that someone looks at up to date, from file events alone. */
@@ -65,7 +71,11 @@ export class LiveStatus {
       followers: 0,
       isRunning: false,
       isStale: false,
-      stopWatchingFiles: this.watcher.watch(projectId, () => this.refresh(projectId)),
+      stopWatchingFiles: this.watcher.watch(projectId, ({ rescan }) => {
+        if (rescan) this.followed.get(projectId)?.ignoredFolders.forget();
+        return this.refresh(projectId);
+      }),
+      ignoredFolders: new IgnoredFolders(this.watcher, projectId),
       gitWatchers: new Map(),
     };
     this.followed.set(projectId, following);
@@ -74,6 +84,7 @@ export class LiveStatus {
       if (--following.followers > 0) return;
       this.followed.delete(projectId);
       following.stopWatchingFiles();
+      following.ignoredFolders.close();
       this.watchGit(projectId, following, []);
       this.states.delete(projectId);
       this.files.replace(new Map(), projectId);
@@ -87,8 +98,9 @@ export class LiveStatus {
     try {
       const repository = await this.repositories.find(projectId);
       if (repository) {
+        await following.ignoredFolders.watch(repository, indexTimeOf(repository));
         const { files, ...head } = await readStatus(repository);
-        const indexWrittenAt = statSync(join(repository.gitFolder, 'index'), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+        const indexWrittenAt = indexTimeOf(repository);
         state = { projectId, state: 'ready', ...head, changedFiles: files.length, indexWrittenAt };
         listed = files.slice(0, MAX_LISTED_FILES);
         folders = foldersToWatch(repository, head.upstream);
