@@ -1,5 +1,5 @@
-import { readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { afterEach, beforeAll, expect, test } from '@jest/globals';
 import { startBerth, type TestBerth, until, writeFiles } from '../server/testing/index.ts';
 import { editorTexts, showFile } from './testing/editor.ts';
@@ -227,4 +227,16 @@ test('two splits and two windows share one text, typed into at once', async () =
   await press(page, 'Control+Backslash');
   await until(async () => (await editorTexts(page)).filter((text) => text === merged).length === 2);
   expect(await draftOf('shared.txt')).toBe(merged);
+});
+
+test("formats on save with the project's Prettier", async () => {
+  mkdirSync(join(project.path, 'tidy/node_modules'), { recursive: true });
+  symlinkSync(resolve('node_modules/prettier'), join(project.path, 'tidy/node_modules/prettier'));
+  await berth.call('settings_set', { key: 'editor.formatOnSave', value: true });
+  await open('tidy/data.yaml', 'a:    1\r\n', { line: 2, column: 1 });
+  await page.keyboard.sendCharacter('b:    2');
+  await press(page, 'Control+KeyS');
+  await until(() => onDisk('tidy/data.yaml') === 'a: 1\r\nb: 2\r\n');
+  await shows('a: 1\nb: 2\n');
+  await berth.call('settings_set', { key: 'editor.formatOnSave', value: false });
 });

@@ -1,14 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeAll, expect, test } from '@jest/globals';
-import { startBerth, until } from '../server/testing/index.ts';
+import { scratchFolder, startBerth, type TestBerth, until, writeFiles } from '../server/testing/index.ts';
+import { showFile } from './testing/editor.ts';
 import { click, openWorkbench, press, type Workbench, waitForText } from './testing/workbench.ts';
 
 let page: Workbench;
+let berth: TestBerth;
+let projectId: string;
 let root: string;
 
 beforeAll(async () => {
-  const berth = await startBerth();
+  berth = await startBerth();
   const project = await berth.openProject({
     'tsconfig.json': '{"compilerOptions":{"strict":true,"lib":["es5"],"module":"preserve"}}',
     'broken.ts': 'export const count: number = "three";\n',
@@ -16,7 +19,7 @@ beforeAll(async () => {
     'maths.ts':
       '/** Twice as much. */\nexport function doubled(amount: number) {\n  return amount * 2;\n}\nexport const limit = 9;\n',
   });
-  root = project.path;
+  ({ projectId, path: root } = project);
   page = await openWorkbench(berth, project.spaceId);
 });
 afterEach(() => expect(page.errors).toEqual([]));
@@ -73,4 +76,20 @@ test('the Problems pane checks the whole project, and leads to the place', async
   await click(page, 'button', 'Check project');
   await page.locator('[aria-label="Problems"] ::-p-text(is not assignable)').click();
   await waitForText(page, '"three"', EDITOR);
+});
+
+test('opens a definition in a dependency, and one outside the project read-only', async () => {
+  writeFiles(root, {
+    'node_modules/dep/index.d.ts': 'export declare const fromDependency: string;\n',
+    'uses.ts': 'import { fromDependency } from "dep";\nparseFloat(fromDependency);\n',
+  });
+  await showFile(berth, page, { projectId, path: 'uses.ts', line: 2, column: 15 });
+  await press(page, 'F12');
+  await waitForText(page, 'export declare const fromDependency', EDITOR);
+  await showFile(berth, page, { projectId, path: 'uses.ts', line: 2, column: 2 });
+  await press(page, 'F12');
+  await waitForText(page, 'declare function parseFloat', EDITOR);
+  await waitForText(page, 'Outside the project, read-only');
+  const unnamed = await berth.attempt('language_read_definition', { file: join(scratchFolder({ a: 'a' }), 'a') });
+  expect(unnamed).toMatchObject({ error: { code: 'PERMISSION_DENIED' } });
 });

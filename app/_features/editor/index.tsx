@@ -18,6 +18,7 @@ import { Boundary, copyText, FileIcon } from '@/_ui/index.ts';
 import { commands } from './commands.ts';
 import type { TextModel } from './monaco/api.ts';
 import type { DiffViewProps } from './monaco/diff-editor.tsx';
+import type { TextViewProps } from './monaco/read-only-editor.tsx';
 import { filePathOf, openFile, openHistory } from './open.ts';
 import { useEditors } from './state.ts';
 
@@ -39,6 +40,7 @@ export { filePathOf, openFile, openHistory };
 const PREFETCH_DELAY_MS = 600;
 
 const DiffEditor = lazy(() => import('./monaco/diff-editor.tsx'));
+const ReadOnlyEditor = lazy(() => import('./monaco/read-only-editor.tsx'));
 const FileStatus = lazy(() => import('./pane/status.tsx'));
 const loadPane = (): Promise<typeof import('./pane/file-pane.tsx')> => import('./pane/file-pane.tsx');
 const LazyPane = lazy(loadPane);
@@ -50,6 +52,15 @@ export function DiffView(props: DiffViewProps): ReactNode {
   return (
     <Boundary>
       <DiffEditor {...props} />
+    </Boundary>
+  );
+}
+
+/** Text that is no file of the project, to read in Monaco. It fills the rest of a column. */
+export function TextView(props: TextViewProps): ReactNode {
+  return (
+    <Boundary>
+      <ReadOnlyEditor {...props} />
     </Boundary>
   );
 }

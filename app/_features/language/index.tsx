@@ -1,4 +1,4 @@
-import { Braces, CircleAlert, ListChecks } from 'lucide-react';
+import { Braces, CircleAlert, FileLock, ListChecks } from 'lucide-react';
 import { lazy, useEffect } from 'react';
 import { call } from '@/_client/index.ts';
 import { filePathOf, onEditor } from '@/_features/editor/index.tsx';
@@ -87,7 +87,10 @@ const commands: Command[] = [
 ];
 
 export const feature: Feature = {
-  panes: [{ kind: 'problems', icon: CircleAlert, component: lazy(() => import('./problems-pane.tsx')) }],
+  panes: [
+    { kind: 'problems', icon: CircleAlert, component: lazy(() => import('./problems-pane.tsx')) },
+    { kind: 'definition', icon: FileLock, component: lazy(() => import('./definition-pane.tsx')) },
+  ],
   commands: commands.map((command) => ({ category: 'Code', when: hasProject, ...command })),
   paletteSources: [symbolSource('@', 'Outline', true), symbolSource('#', 'Symbols', false)],
   statusItems: [

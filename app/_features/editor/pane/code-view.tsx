@@ -125,6 +125,8 @@ export function CodeView({
       goTo(editor, model, reveal);
     }
     if (focusRequest !== 0 && isActive) editor.focus();
+    // Monaco would else wait for the next frame.
+    editor.render();
   }, [editor, model, reveal, focusRequest, isActive]);
 
   useEffect(() => {

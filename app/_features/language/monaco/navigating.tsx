@@ -1,4 +1,5 @@
 import type { Place } from '@protocol/language.ts';
+import { baseName } from '@protocol/paths.ts';
 import type { CancellationToken, IPosition, languages } from 'monaco-editor';
 import type * as Lsp from 'vscode-languageserver-protocol';
 import { call } from '@/_client/index.ts';
@@ -12,7 +13,8 @@ import {
   uriOf,
   whenSent,
 } from '@/_features/editor/index.tsx';
-import { FileIcon, quickPick, toast } from '@/_ui/index.ts';
+import { openPane } from '@/_shell/index.ts';
+import { FileIcon, quickPick } from '@/_ui/index.ts';
 import { ask, fromLspRange, fromSpan, toLspPosition } from './requests.ts';
 
 const OUTSIDE = 'outside';
@@ -22,10 +24,16 @@ const HOLD_MS = 5 * 60 * 1000;
 
 async function locationOf(monaco: Monaco, projectId: string, place: Place): Promise<languages.Location[]> {
   if (place.isOutside) {
-    const uri = monaco.Uri.from({ scheme: OUTSIDE, path: place.path.replace(/^\/*/, '/') });
-    if (!monaco.editor.getModel(uri))
-      monaco.editor.createModel(`${place.path} is outside the project.`, 'plaintext', uri);
-    return [{ uri, range: new monaco.Range(1, 1, 1, 1) }];
+    const uri = monaco.Uri.from({ scheme: OUTSIDE, path: place.path.replace(/^\/*/, '/'), query: place.path });
+    if (!monaco.editor.getModel(uri)) {
+      const file = await call('language_read_definition', { file: place.path }).catch(() => undefined);
+      if (!file) return [];
+      if (!monaco.editor.getModel(uri)) {
+        const model = monaco.editor.createModel(file.text, undefined, uri);
+        setTimeout(() => model.dispose(), HOLD_MS);
+      }
+    }
+    return [{ uri, range: fromSpan(place) }];
   }
   const held = await holdModel(projectId, place.path).catch(() => undefined);
   setTimeout(() => held?.release(), HOLD_MS);
@@ -68,10 +76,20 @@ export function provideForNavigating(monaco: Monaco, selector: languages.Languag
 export function openJumpsInTabs(monaco: Monaco): void {
   monaco.editor.registerEditorOpener({
     openCodeEditor(source, uri, at) {
-      if (uri.scheme === OUTSIDE) toast('That is defined outside the project', { description: uri.path });
-      const file = fileOf(uri);
-      if (!file || source.getModel()?.uri.toString() === uri.toString()) return uri.scheme === OUTSIDE;
       const start = at && ('lineNumber' in at ? at : monaco.Range.getStartPosition(at));
+      if (uri.scheme === OUTSIDE) {
+        const params = { line: start?.lineNumber ?? 1, column: start?.column ?? 1 };
+        void openPane({
+          kind: 'definition',
+          key: uri.query,
+          title: baseName(uri.path),
+          reveal: params,
+          isPreview: true,
+        });
+        return true;
+      }
+      const file = fileOf(uri);
+      if (!file || source.getModel()?.uri.toString() === uri.toString()) return false;
       void openFile(file.path, { line: start?.lineNumber, column: start?.column, isPreview: true });
       return true;
     },

@@ -18,6 +18,8 @@ const OTHER_SOURCE = /\.(vue|svelte|astro|rb|php|java|kt|swift|cs|c|cc|cpp|lua|e
 /** A tsconfig often leaves these out, and then each costs a program of its own: the rest should not wait for that. */
 const CHECKED_LAST = /\.(test|spec|config)\.\w+$/;
 const MAX_SHOWN_PER_FILE = 1000;
+/** How many files TypeScript is given at once. */
+const BATCH = 50;
 const MAX_REASONS = 10;
 const PROGRESS_MS = 200;
 
@@ -134,8 +136,8 @@ export class Checker {
     signal: AbortSignal,
   ): Promise<void> {
     let done = 0;
-    const checkRest = async (session: Session): Promise<void> => {
-      for (const path of paths.slice(done)) {
+    const checkEach = async (session: Session, batch: string[]): Promise<void> => {
+      for (const path of batch) {
         try {
           for (const problem of await this.checkFile(projectId, session, path, signal)) report.problems.push(problem);
           report.checked++;
@@ -144,6 +146,12 @@ export class Checker {
           report.reasons.push(`${path} was not checked: ${messageOf(error)}`);
         }
         done++;
+      }
+    };
+    const checkRest = async (session: Session): Promise<void> => {
+      while (done < paths.length) {
+        const batch = paths.slice(done, done + BATCH);
+        await session.documents.keeping(session.tsserver ? batch : [], signal, () => checkEach(session, batch));
       }
     };
     await this.usingCurrent(projectId, definition, signal, checkRest, listed).catch((error: unknown) => {

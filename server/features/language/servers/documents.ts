@@ -81,6 +81,30 @@ export class Documents {
     }
   }
 
+  /**
+   * Runs `work` with all of these files open. TypeScript starts its analysis over whenever a file that no tsconfig
+   * names is opened or closed, so files that are opened together are checked far sooner than one by one.
+   */
+  async keeping(paths: readonly string[], signal: AbortSignal, work: () => Promise<void>): Promise<void> {
+    const kept: Tracked[] = [];
+    try {
+      for (const path of paths) {
+        signal.throwIfAborted();
+        // A file that cannot be read is reported when it is itself used.
+        await this.using(path, async () => {
+          const document = this.open.get(path);
+          if (!document) return;
+          document.users++;
+          kept.push(document);
+        }).catch(() => {});
+      }
+      await work();
+    } finally {
+      for (const document of kept) document.users--;
+      this.closeUnused();
+    }
+  }
+
   /** Sends the text again under a new version, which makes a server that only pushes diagnostics answer. */
   resend(document: OpenDocument): void {
     document.version = ++this.lastVersion;

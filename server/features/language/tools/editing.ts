@@ -1,3 +1,5 @@
+import { readFile, stat } from 'node:fs/promises';
+import { LRUCache } from 'lru-cache';
 import type {
   CodeAction,
   CompletionContext,
@@ -8,11 +10,11 @@ import type {
 } from 'vscode-languageserver-protocol';
 import * as z from 'zod';
 import { defineTool } from '../../../core/index.ts';
+import { MAX_TEXT_BYTES } from '../../../protocol/editor.ts';
 import { fingerprintOf, LANGUAGE_METHODS, type LanguageMethod } from '../../../protocol/language.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { ProjectId, ProjectPath } from '../../../protocol/schemas.ts';
 import type { Editor } from '../../editor/index.ts';
-import { writeOverDrafts } from '../../files/index.ts';
 import type { Projects } from '../../project/index.ts';
 import type { Checker } from '../checks/checker.ts';
 import { editsByPath, writesOf } from '../edits.ts';
@@ -20,6 +22,9 @@ import { type Locations, placesOf } from '../places.ts';
 import { MAX_DOCUMENT_CHARACTERS } from '../servers/documents.ts';
 import { type Servers, Unavailable } from '../servers/servers.ts';
 import type { Session } from '../servers/session.ts';
+
+/** How many files outside a project stay readable after a jump has led to them. */
+const MAX_NAMED_OUTSIDE = 500;
 
 const Fingerprint = z.string().max(40).describe("The fingerprint of the editor's text");
 const Point = z.object({ line: z.int(), character: z.int() });
@@ -54,6 +59,7 @@ export const editingTools = (
   checker: Checker,
   { projects, editor }: { projects: Projects; editor: Editor },
 ) => {
+  const namedOutside = new LRUCache<string, true>({ max: MAX_NAMED_OUTSIDE });
   const isCurrent = async (projectId: string, path: string, fingerprint: string): Promise<boolean> =>
     fingerprintOf(await editor.currentText(projectId, path)) === fingerprint;
 
@@ -105,8 +111,10 @@ export const editingTools = (
             ({ uri }) => connection.request(method, { ...params, context, textDocument: { uri } }, signal),
             text,
           );
-          const isLocating = /(efinition|implementation)$/.test(method);
-          return { result: isLocating ? placesOf(projects.get(projectId).path, result as Locations) : result };
+          if (!/(efinition|implementation)$/.test(method)) return { result };
+          const places = placesOf(projects.get(projectId).path, result as Locations);
+          for (const place of places) if (place.isOutside) namedOutside.set(place.path, true);
+          return { result: places };
         };
         try {
           return await servers.using(projectId, servers.definitionFor(path), signal, ask);
@@ -114,6 +122,24 @@ export const editingTools = (
           if (error instanceof Unavailable) return { isUnsupported: true };
           throw error;
         }
+      },
+    }),
+    language_read_definition: defineTool({
+      description: 'Read a file outside the project to which language_request has led.',
+      capabilities: ['owner', 'read'],
+      input: z.object({ file: z.string().max(4096).describe('Its full path, as the answer gave it') }),
+      output: z.object({ text: z.string() }),
+      run: async ({ file }) => {
+        if (!namedOutside.get(file))
+          throw new ToolError(
+            'PERMISSION_DENIED',
+            `${file} is outside the project. Go to a definition in it to read it.`,
+          );
+        const stats = await stat(file).catch(() => undefined);
+        const text =
+          stats?.isFile() && stats.size <= MAX_TEXT_BYTES ? await editor.decode(await readFile(file)) : undefined;
+        if (text === undefined) throw new ToolError('NOT_FOUND', `${file} is gone, too large or not text.`);
+        return { text };
       },
     }),
     language_edit: defineTool({
@@ -157,7 +183,7 @@ export const editingTools = (
           throw new ToolError('CONFLICT', `${path} changed meanwhile. Try again.`);
         if ([...files.keys()].every((each) => each === path)) return { edits: files.get(path) ?? [] };
         const label = rename ? `Rename to ${rename.newName}` : String(action?.title);
-        const { groupId } = await writeOverDrafts(editor, projectId, await writesOf(editor, projectId, files), {
+        const { groupId } = await editor.write(projectId, await writesOf(editor, projectId, files), {
           caller,
           label,
           signal,
