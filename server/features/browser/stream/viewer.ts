@@ -6,6 +6,7 @@ import type { View } from './emulation.ts';
 import { dispatchInput } from './input.ts';
 import { Link } from './link.ts';
 import type { Screen } from './screen.ts';
+import { Wheel } from './wheel.ts';
 
 /** An input that is still unhandled after this long may mean a hung page. */
 const STALL_MS = 3000;
@@ -29,6 +30,11 @@ export class Viewer {
   private isStalled = false;
   private readonly stall = setTimeout(() => this.markStalled(this.unhandled > 0), STALL_MS).unref();
   private pasting: Promise<unknown> | undefined;
+  private handled: Promise<unknown> = Promise.resolve();
+  private readonly wheel = new Wheel((turn) => {
+    if (this.screen) this.act(this.screen, turn);
+    return this.handled;
+  });
 
   constructor(private readonly socket: WebSocket) {
     this.link = new Link(socket);
@@ -81,7 +87,11 @@ export class Viewer {
       if (isSwitch) this.show(this.screen);
       else this.screen?.update({ view: message });
       this.resized.emit(message);
-    } else if (this.screen) this.act(this.screen, message);
+    } else if (message.type === 'wheel') this.wheel.turn(message);
+    else if (this.screen) {
+      if (message.type !== 'mouse' || message.action !== 'mouseMoved') this.wheel.flush();
+      this.act(this.screen, message);
+    }
   }
 
   private takeTurn(screen: Screen, decidesSize: boolean): void {
@@ -117,6 +127,7 @@ export class Viewer {
       this.markStalled(false);
       if (this.pasting === handled) this.pasting = undefined;
     });
+    this.handled = handled;
     // Input events would overtake a script's work, so those that follow one wait for it.
     if (message.type === 'paste' || message.type === 'choose') this.pasting = handled;
   }
