@@ -27,19 +27,34 @@ const Target = z.object({
 });
 export type Target = z.infer<typeof Target>;
 
+/** A point, measured from an element's top left corner. */
+const Spot = z.object({ target: Target, x: z.number(), y: z.number() });
+export type Spot = z.infer<typeof Spot>;
+
+/** A file's content, which follows its step since it takes time to read. */
+export const FileContent = z.object({ name: z.string(), base64: z.base64().max(400_000) });
+
 export const PageStep = z.discriminatedUnion('action', [
-  z.object({ action: z.enum(['click', 'doubleClick', 'rightClick']), target: Target }),
+  z.object({ action: z.enum(['click', 'doubleClick', 'rightClick', 'hover']), target: Target }),
+  Spot.extend({ action: z.literal('drag'), to: Spot }),
+  z.object({
+    action: z.literal('upload'),
+    target: Target,
+    files: z.array(FileContent.partial({ base64: true })).max(1000),
+  }),
   z.object({ action: z.literal('fill'), target: Target, text: z.string(), isSecret: z.boolean() }),
   z.object({ action: z.literal('select'), target: Target, values: z.array(z.string()) }),
   z.object({ action: z.literal('press'), target: Target, keys: z.array(z.string().max(30)).min(1).max(5) }),
 ]);
 export type PageStep = z.infer<typeof PageStep>;
 
-export type Step =
+/** `popup` counts the popups from 1 in the order that they opened. Without it, the step is in the tab itself. */
+export type Step = { popup?: number | undefined } & (
   | PageStep
   | { action: 'goto' | 'expectUrl'; url: string }
   | { action: 'expectTitle'; title: string }
-  | { action: 'dialog'; accept: boolean; text: string };
+  | { action: 'dialog'; accept: boolean; text: string }
+);
 
 export interface Recording {
   viewport: { width: number; height: number };

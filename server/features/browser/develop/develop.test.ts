@@ -90,5 +90,7 @@ test("an agent's and a person's steps become a Puppeteer test that repeats them"
   }).catch(({ stdout }) => {
     throw new Error(`${code}\n${stdout}`);
   });
-  expect(orders).toEqual(Array(2).fill('boat="Petrel"`\\&size=L&gift=on&note=hi'));
+  expect(orders).toEqual(
+    Array(2).fill('boat="Petrel"`\\&size=L&gift=on&note=hi&log=flag.menu.twice.stowed.slid.papers.signed.'),
+  );
 });

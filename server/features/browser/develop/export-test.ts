@@ -1,4 +1,5 @@
-import type { Recording, Step, Target } from '../../../protocol/browser-develop.ts';
+import type { Recording, Spot, Step, Target } from '../../../protocol/browser-develop.ts';
+import { DRAG_HELPER, FILE_HELPER, POPUP_HELPER, SECRET_HELPER } from './test-helpers.ts';
 
 export const TEST_FORMATS = ['playwright', 'puppeteer'] as const;
 
@@ -12,20 +13,22 @@ function pathOf(url: string): string {
 
 interface Dialect {
   frameHelper: string;
-  line(step: Exclude<Step, { action: 'dialog' }>, value: string): string[];
+  /** Code for an element that is on show. */
+  element(target: Target, page: string): string;
+  line(step: Exclude<Step, { action: 'dialog' | 'drag' }>, value: string, page: string): string[];
   wrap(body: string[], helpers: string[], viewport: string): string[];
 }
 
-function scopeOf({ frame }: Target): string {
-  return frame ? `(await frameAt(page, ${quote(frame)}))` : 'page';
+function scopeOf({ frame }: Target, page: string): string {
+  return frame ? `(await frameAt(${page}, ${quote(frame)}))` : page;
 }
 
-function playwrightLocator(target: Target): string {
+function playwrightLocator(target: Target, page: string): string {
   const { named, css } = target;
   const own = named
     ? `getByRole(${quote(named.role)}, { name: ${quote(named.name)}, exact: true })`
     : `locator(${quote(css.replaceAll(' >>> ', ' >> '))})`;
-  return `${scopeOf(target)}.${own}`;
+  return `${scopeOf(target, page)}.${own}`;
 }
 
 const playwright: Dialect = {
@@ -34,14 +37,17 @@ const playwright: Dialect = {
   await expect.poll(() => Boolean(find())).toBe(true);
   return find();
 }`,
-  line(step, value) {
+  element: playwrightLocator,
+  line(step, value, page) {
     if (step.action === 'expectTitle') return [`await expect(page).toHaveTitle(${quote(step.title)});`];
     if ('url' in step) {
       if (step.action === 'goto') return [`await page.goto(${quote(step.url)});`];
       return [`await expect.poll(() => page.url().split(/[?#]/)[0]).toBe(${quote(pathOf(step.url))});`];
     }
-    const locator = `await ${playwrightLocator(step.target)}`;
+    const locator = `await ${playwrightLocator(step.target, page)}`;
     if (step.action === 'fill') return [`${locator}.fill(${value});`];
+    if (step.action === 'upload') return [`${locator}.setInputFiles([${value}]);`];
+    if (step.action === 'hover') return [`${locator}.hover();`];
     if (step.action === 'select') return [`${locator}.selectOption(${quote(step.values)});`];
     if (step.action === 'press') return [`${locator}.press(${quote(step.keys.join('+'))});`];
     return [
@@ -69,7 +75,9 @@ const puppeteer: Dialect = {
   frameHelper: `function frameAt(page, url) {
   return page.waitForFrame((frame) => frame.parentFrame() !== null && frame.url().startsWith(url));
 }`,
-  line(step, value) {
+  element: (target, page) =>
+    `await ${scopeOf(target, page)}.waitForSelector(${puppeteerSelector(target)}, { visible: true })`,
+  line(step, value, page) {
     if (step.action === 'expectTitle')
       return [`await page.waitForFunction((title) => document.title === title, {}, ${quote(step.title)});`];
     if ('url' in step) {
@@ -77,16 +85,18 @@ const puppeteer: Dialect = {
       const isThere = '(url) => location.href.split(/[?#]/)[0] === url && document.readyState === "complete"';
       return [`await page.waitForFunction(${isThere}, {}, ${quote(pathOf(step.url))});`];
     }
-    const [scope, selector] = [scopeOf(step.target), puppeteerSelector(step.target)];
+    const [scope, selector] = [scopeOf(step.target, page), puppeteerSelector(step.target)];
     const handle = `await (await ${scope}.waitForSelector(${selector}))`;
     if (step.action === 'fill') return [`await ${scope}.locator(${selector}).fill(${value});`];
+    if (step.action === 'upload') return [`${handle}.uploadFile(${value});`];
+    if (step.action === 'hover') return [`await ${scope}.locator(${selector}).hover();`];
     if (step.action === 'select') return [`${handle}.select(${step.values.map(quote).join(', ')});`];
     if (step.action === 'press') {
       const held = step.keys.slice(0, -1).map(quote);
       return [
-        ...held.map((key) => `await page.keyboard.down(${key});`),
+        ...held.map((key) => `await ${page}.keyboard.down(${key});`),
         `${handle}.press(${quote(step.keys.at(-1))});`,
-        ...held.map((key) => `await page.keyboard.up(${key});`),
+        ...held.map((key) => `await ${page}.keyboard.up(${key});`),
       ];
     }
     const options = { click: '', doubleClick: '{ count: 2 }', rightClick: '{ button: "right" }' }[step.action];
@@ -107,30 +117,52 @@ const puppeteer: Dialect = {
   ],
 };
 
-const SECRET_HELPER = `function secret(name) {
-  if (!process.env[name]) throw new Error("Set " + name + " to what was typed here. It was not recorded.");
-  return process.env[name];
-}`;
+function linesOf(steps: Step[], dialect: Dialect): string[] {
+  let secrets = 0;
+  const valueOf = (step: Step): string => {
+    if (step.action === 'fill') return step.isSecret ? `secret("TEST_SECRET_${++secrets}")` : quote(step.text);
+    if (step.action !== 'upload') return '';
+    const files = step.files.map(({ name, base64 }) => (base64 === undefined ? [name] : [name, base64]));
+    return files.map((each) => `await file(${each.map(quote).join(', ')})`).join(', ');
+  };
+  const known = new Set(['page']);
+  let front = 'page';
+  return steps.flatMap((step) => {
+    if (step.action === 'dialog') return [];
+    const page = step.popup ? `popup${step.popup}` : 'page';
+    const lines = known.has(page) ? [] : [`const ${page} = await popupAt(${step.popup});`];
+    if (page !== front) lines.push(`await ${page}.bringToFront();`);
+    known.add(page);
+    front = page;
+    if (step.action !== 'drag') return [...lines, ...dialect.line(step, valueOf(step), page)];
+    const end = ({ target, x, y }: Spot): string => `{ element: ${dialect.element(target, page)}, x: ${x}, y: ${y} }`;
+    return [...lines, `await drag(${page}, ${end(step)}, ${end(step.to)});`];
+  });
+}
 
 /** A test file that repeats a recording. */
 export function exportTest({ steps, viewport }: Recording, format: (typeof TEST_FORMATS)[number]): string {
   const dialect = { playwright, puppeteer }[format];
   const answers = steps.flatMap((step) => (step.action === 'dialog' ? [step.accept ? quote(step.text) : 'null'] : []));
-  let secrets = 0;
-  const body = steps.flatMap((step) => {
-    if (step.action === 'dialog') return [];
-    const value = step.action !== 'fill' ? '' : step.isSecret ? `secret("TEST_SECRET_${++secrets}")` : quote(step.text);
-    return dialect.line(step, value);
-  });
   const dialogs = [
     `const answers = [${answers.join(', ')}];`,
-    'page.on("dialog", (dialog) => {',
-    '  const answer = answers.shift();',
-    '  return answer === null ? dialog.dismiss() : dialog.accept(answer);',
-    '});',
+    'const answerDialogs = (page) =>',
+    '  page.on("dialog", (dialog) => {',
+    '    const answer = answers.shift();',
+    '    return answer === null ? dialog.dismiss() : dialog.accept(answer);',
+    '  });',
+    'answerDialogs(page);',
   ];
-  const hasFrames = steps.some((step) => 'target' in step && step.target.frame);
-  const helpers = [...(hasFrames ? [dialect.frameHelper, ''] : []), ...(secrets > 0 ? [SECRET_HELPER, ''] : [])];
+  const hasPopups = steps.some(({ popup }) => popup);
+  const popups = [`const popupAt = watchPopups(page${answers.length > 0 ? ', answerDialogs' : ''});`];
+  const helpers = [
+    steps.some((step) => 'target' in step && step.target.frame) && dialect.frameHelper,
+    steps.some((step) => step.action === 'fill' && step.isSecret) && SECRET_HELPER,
+    steps.some(({ action }) => action === 'drag') && DRAG_HELPER,
+    steps.some(({ action }) => action === 'upload') && FILE_HELPER,
+    hasPopups && POPUP_HELPER,
+  ].flatMap((helper) => (helper ? [helper, ''] : []));
+  const body = [...(answers.length > 0 ? dialogs : []), ...(hasPopups ? popups : []), ...linesOf(steps, dialect)];
   const size = `{ width: ${viewport.width}, height: ${viewport.height} }`;
-  return `${dialect.wrap([...(answers.length > 0 ? dialogs : []), ...body], helpers, size).join('\n')}\n`;
+  return `${dialect.wrap(body, helpers, size).join('\n')}\n`;
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { BLANK_URL } from '../../../protocol/browser.ts';
-import { PageStep, type Recording, type Step } from '../../../protocol/browser-develop.ts';
+import { FileContent, PageStep, type Recording, type Step, type Target } from '../../../protocol/browser-develop.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Browser } from '../browser.ts';
 import source from '../page/develop/recorder.ts?script';
@@ -11,11 +11,21 @@ export const MAX_STEPS = 2000;
 
 /** Adds a step, folding it into the ones before where it only continues them. */
 export function addStep(steps: Step[], step: Step): void {
+  const isOnTarget = (other: Step | undefined): boolean =>
+    other !== undefined &&
+    'target' in other &&
+    'target' in step &&
+    other.target.css === step.target.css &&
+    other.popup === step.popup;
+  if (step.action === 'doubleClick') {
+    // Its two clicks came first, each with the hovers that it needed.
+    const first = steps.flatMap((each, index) => (each.action === 'click' && isOnTarget(each) ? [index] : [])).at(-2);
+    if (first !== undefined && steps.slice(first).every((each) => each.action === 'hover' || isOnTarget(each)))
+      steps.length = first;
+  }
   const last = steps.at(-1);
-  const isSameTarget = last && 'target' in last && 'target' in step && last.target.css === step.target.css;
   const replaces =
-    (isSameTarget && last.action === step.action && (step.action === 'fill' || step.action === 'select')) ||
-    (isSameTarget && last.action === 'click' && step.action === 'doubleClick') ||
+    (isOnTarget(last) && last?.action === step.action && (step.action === 'fill' || step.action === 'select')) ||
     (last?.action === 'expectUrl' && step.action === 'expectUrl') ||
     (step.action === 'goto' && isDeepStrictEqual(last, step));
   if (replaces) steps.pop();
@@ -26,13 +36,21 @@ export function addStep(steps: Step[], step: Step): void {
 export class Recorder {
   private readonly recordings = new Map<string, Recording>();
   private readonly worlds = new WeakMap<LivePage, World>();
+  /** The popups that opened during a recording, each with the tab that is recorded. */
+  private readonly popups = new Map<string, { tabId: string; popup: number }>();
 
   constructor(private readonly browser: Browser) {
     browser.attached.on((session) => {
       if (this.worlds.has(session.page) || this.isRecording(session.page.tabId))
         void this.worldOf(session.page).install(session);
     });
-    browser.events.on(({ type, tabId }) => type === 'closed' && this.recordings.delete(tabId));
+    browser.events.on((event) => {
+      if (event.type === 'closed') this.forget(event.tabId);
+      if (event.type !== 'popup' || !this.isRecording(event.tabId)) return;
+      const { tabId } = this.ownerOf(event.tabId);
+      const popup = [...this.popups.values()].filter((each) => each.tabId === tabId).length + 1;
+      this.popups.set(event.popupId, { tabId, popup });
+    });
   }
 
   async start(page: LivePage): Promise<void> {
@@ -41,6 +59,8 @@ export class Recorder {
     const { cssVisualViewport: size } = await cdp.send('Page.getLayoutMetrics');
     const viewport = { width: Math.round(size.clientWidth), height: Math.round(size.clientHeight) };
     const { url } = this.browser.tab(tabId);
+    this.forget(tabId);
+    this.popups.delete(tabId);
     this.recordings.set(tabId, { viewport, steps: url === BLANK_URL ? [] : [{ action: 'goto', url }] });
     this.browser.tabs.update(tabId, { recordedSteps: this.get(tabId).steps.length });
   }
@@ -60,29 +80,65 @@ export class Recorder {
     return recording;
   }
 
-  private isRecording(tabId: string): boolean {
-    return typeof this.browser.tabs.all.get(tabId)?.recordedSteps === 'number';
+  private forget(tabId: string): void {
+    if (!this.recordings.delete(tabId)) return;
+    for (const [popupId, owner] of this.popups) if (owner.tabId === tabId) this.popups.delete(popupId);
   }
 
-  private add(tabId: string, step: Step): void {
-    if (!this.isRecording(tabId)) return;
+  private ownerOf(tabId: string): { tabId: string; popup?: number } {
+    return this.popups.get(tabId) ?? { tabId };
+  }
+
+  private isRecording(tabId: string): boolean {
+    return typeof this.browser.tabs.all.get(this.ownerOf(tabId).tabId)?.recordedSteps === 'number';
+  }
+
+  private add(fromId: string, step: Step): void {
+    if (!this.isRecording(fromId)) return;
+    const { tabId, popup } = this.ownerOf(fromId);
+    // Where a popup goes follows from the steps, and it often closes before a test could look.
+    if (popup && 'url' in step) return;
     const { steps } = this.get(tabId);
-    addStep(steps, step);
+    addStep(steps, { ...step, popup });
     this.browser.tabs.update(tabId, { recordedSteps: steps.length });
   }
 
   private worldOf(page: LivePage): World {
-    const world = this.worlds.get(page) ?? this.follow(page);
+    const known = this.worlds.get(page);
+    if (known) return known;
+    this.follow(page);
+    return this.newWorld(page, 'berthRecorder');
+  }
+
+  private newWorld(page: LivePage, name: string): World {
+    const world = new World(name, source);
     this.worlds.set(page, world);
+    world.reported.on(({ message }) => {
+      if (this.worlds.get(page) !== world || !this.isRecording(page.tabId)) return;
+      const step = PageStep.safeParse(message).data;
+      if (step) this.add(page.tabId, step.action === 'fill' ? this.withoutSecret(page.tabId, step) : step);
+      else this.keepFile(page.tabId, message);
+    });
     return world;
   }
 
-  private follow({ cdp, tabId, frameId: mainFrameId }: LivePage): World {
-    const world = new World('berthRecorder', source);
-    world.reported.on(({ message }) => {
-      const step = PageStep.safeParse(message).data;
-      if (step) this.add(tabId, step.action === 'fill' ? this.withoutSecret(tabId, step) : step);
-    });
+  /** A file that was given to a dev server is part of its test. One for any other site is never kept. */
+  private keepFile(tabId: string, message: unknown): void {
+    const content = FileContent.safeParse(message).data;
+    const step = this.get(this.ownerOf(tabId).tabId).steps.findLast((each) => each.action === 'upload');
+    const file = step?.files.find(({ name }) => name === content?.name);
+    if (step && file && this.isOnDevServer(tabId, step.target)) Object.assign(file, content);
+  }
+
+  private follow(page: LivePage): void {
+    const { cdp, tabId, frameId: mainFrameId } = page;
+    // A popup's first page takes over the window of its blank one, and the worlds made for that fall silent.
+    if (page.opener && !page.hasCommitted) {
+      cdp.once('Page.domContentEventFired', () => {
+        const world = this.newWorld(page, 'berthPopupRecorder');
+        for (const session of page.sessions()) void world.install(session);
+      });
+    }
     let askedUrl: string | undefined;
     cdp.on('Page.frameRequestedNavigation', ({ frameId, url }) => {
       if (frameId === mainFrameId) askedUrl = url;
@@ -99,14 +155,17 @@ export class Recorder {
     cdp.on('Page.javascriptDialogClosed', ({ result, userInput }) =>
       this.add(tabId, { action: 'dialog', accept: result, text: userInput }),
     );
-    return world;
   }
 
   /** A dev server's password is part of its test. Any other site's is never kept. */
   private withoutSecret(tabId: string, step: Extract<Step, { action: 'fill' }>): Step {
-    const host = URL.parse(step.target.frame ?? this.browser.tabs.all.get(tabId)?.url ?? '')?.hostname ?? '';
-    if (!step.isSecret || /^(localhost|127\.0\.0\.1|\[::1\])$|\.(localhost|test)$/.test(host))
-      return { ...step, isSecret: false };
-    return { ...step, text: '' };
+    return !step.isSecret || this.isOnDevServer(tabId, step.target)
+      ? { ...step, isSecret: false }
+      : { ...step, text: '' };
+  }
+
+  private isOnDevServer(tabId: string, { frame }: Target): boolean {
+    const host = URL.parse(frame ?? this.browser.tabs.all.get(tabId)?.url ?? '')?.hostname ?? '';
+    return /^(localhost|127\.0\.0\.1|\[::1\])$|\.(localhost|test)$/.test(host);
   }
 }

@@ -1,6 +1,7 @@
 import { computeAccessibleName, getRole } from 'dom-accessibility-api';
-import type { PageStep, Target } from '../../../../protocol/browser-develop.ts';
+import type { PageStep, Spot, Target } from '../../../../protocol/browser-develop.ts';
 import { before, focusedElement, isEditable, onPath, targetOf } from '../dom.ts';
+import { watchHovers } from './hover.ts';
 import { selectorOf } from './selector.ts';
 
 const NAMED =
@@ -11,6 +12,8 @@ const POPUPS = 'select, input:is([type=color], [type=range], [type=file])';
 const SECRET = '[type=password], [autocomplete*="password"], [autocomplete*="one-time-code"], [autocomplete*="cc-"]';
 const MODIFIERS = ['Control', 'Alt', 'Meta', 'Shift'];
 const EDITING_KEYS = /^(Backspace|Delete|ArrowLeft|ArrowRight|Home|End|.)$/u;
+const CLICK_SLIP_PX = 10;
+const MAX_KEPT_FILE_BYTES = 256 * 1024;
 
 const secrets = new WeakSet<Element>();
 
@@ -37,22 +40,62 @@ function record(step: PageStep): void {
   berthReport(JSON.stringify(step));
 }
 
-function watchClicks(): void {
-  let pressed: { element: Element; target: Target } | undefined;
+function spotOf(element: Element, { clientX, clientY }: MouseEvent): Spot {
+  const { x, y } = element.getBoundingClientRect();
+  return { target: targetFor(element), x: Math.round(clientX - x), y: Math.round(clientY - y) };
+}
+
+/** By pointer events, since a page that cancels `pointerdown`, as menu buttons do, gets no mouse events. */
+function watchPointer(): void {
+  const hoversFor = watchHovers(`${CLICKABLE}, li, [onclick]`);
+  let pressed: { element: Element; event: MouseEvent; spot: Spot; hovers: Target[] } | undefined;
+  let clicked: Target | undefined;
+  const finish = (step: PageStep): void => {
+    for (const target of pressed?.hovers ?? []) record({ action: 'hover', target });
+    record(step);
+    pressed = undefined;
+  };
   // Described as it is pressed, before the page's handlers change it.
   before('pointerdown', (event) => {
     const element = onPath(event, CLICKABLE) ?? targetOf(event);
-    pressed = element && !element.matches(POPUPS) ? { element, target: targetFor(element) } : undefined;
-    if (pressed?.element.matches(SECRET)) secrets.add(pressed.element);
+    pressed = undefined;
+    clicked = undefined;
+    if (!element || element.matches(POPUPS)) return;
+    pressed = { element, event, spot: spotOf(element, event), hovers: hoversFor(element).map(targetFor) };
+    if (element.matches(SECRET)) secrets.add(element);
   });
-  before('pointerup', ({ button }) => {
-    if (pressed && button === 2) record({ action: 'rightClick', target: pressed.target });
+  before('pointerup', ({ button, clientX, clientY }) => {
+    if (!pressed) return;
+    const { element, event, spot } = pressed;
+    const [byX, byY] = [Math.round(clientX - event.clientX), Math.round(clientY - event.clientY)];
+    if (button === 2) finish({ action: 'rightClick', target: spot.target });
+    else if (button !== 0) return;
+    else if (Math.hypot(byX, byY) > CLICK_SLIP_PX && !isEditable(element))
+      finish({ action: 'drag', ...spot, to: { ...spot, x: spot.x + byX, y: spot.y + byY } });
+    else {
+      clicked = spot.target;
+      finish({ action: 'click', target: clicked });
+    }
   });
-  before('mouseup', ({ button, detail }) => {
-    if (pressed && button === 0 && detail < 3)
-      record({ action: detail === 2 ? 'doubleClick' : 'click', target: pressed.target });
+  before('dblclick', () => clicked && record({ action: 'doubleClick', target: clicked }));
+  before('drop', (event) => {
+    const element = targetOf(event);
+    if (pressed && element) finish({ action: 'drag', ...pressed.spot, to: spotOf(element, event) });
+  });
+  before('dragend', () => {
     pressed = undefined;
   });
+}
+
+function recordFiles(field: HTMLInputElement): void {
+  const files = [...(field.files ?? [])];
+  record({ action: 'upload', target: targetFor(field), files: files.map(({ name }) => ({ name })) });
+  for (const file of files.filter(({ size }) => size <= MAX_KEPT_FILE_BYTES)) {
+    const reader = new FileReader();
+    reader.onload = (): void =>
+      berthReport(JSON.stringify({ name: file.name, base64: String(reader.result).replace(/^.*,|^data:$/, '') }));
+    reader.readAsDataURL(file);
+  }
 }
 
 function recordValue(event: Event): void {
@@ -65,7 +108,8 @@ function recordValue(event: Event): void {
       target: targetFor(field),
       values: [...field.selectedOptions].map(({ value }) => value),
     });
-  } else if (isEditable(field) || field.matches('[type=color], [type=range]')) {
+  } else if (field instanceof HTMLInputElement && field.type === 'file') recordFiles(field);
+  else if (isEditable(field) || field.matches('[type=color], [type=range]')) {
     // A password stays one after the page has been asked to show it.
     if (field.matches(SECRET)) secrets.add(field);
     // biome-ignore lint/performance/useDomNodeTextContent: only innerText keeps an editor's line breaks
@@ -87,6 +131,6 @@ function recordKey(event: KeyboardEvent): void {
   record({ action: 'press', target: targetFor(element), keys: [...held, key.length === 1 ? code : key] });
 }
 
-watchClicks();
+watchPointer();
 addEventListener('input', recordValue, true);
 before('keydown', recordKey);
