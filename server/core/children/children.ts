@@ -12,7 +12,7 @@ import type { Dispose } from '../state/emitter.ts';
 import { userEnvironment, withoutKeys } from './environment.ts';
 import { MARK_VARIABLE, readProcessTable, startOf } from './process-table.ts';
 import { endTree, membersOf, type Tree } from './trees.ts';
-import { Watchdog } from './watchdog.ts';
+import { type Remains, Watchdog } from './watchdog.ts';
 
 const IS_WINDOWS = process.platform === 'win32';
 const FIRST_LOOK_MS = 10;
@@ -23,6 +23,7 @@ export class Children {
   /** A built-in agent as it is now. The feature that runs agents sets this. */
   agentOf: (agentId: string) => Delegate | undefined = () => undefined;
   private readonly trees = new Map<number, Tree>();
+  private readonly folders = new Set<string>();
   private readonly loans = new Map<string, { token: string; withdraw: Dispose }>();
   /** Every mark of this run of the server starts so. */
   private readonly runMark = `${newId('run')}.`;
@@ -110,6 +111,13 @@ export class Children {
     return endTree({ roots: members });
   }
 
+  /** Has a folder deleted if the server dies, once the processes that may write to it have ended. */
+  deleteOnDeath(folder: string): void {
+    if (this.folders.has(folder)) return;
+    this.folders.add(folder);
+    this.watchdog.guard(this.everything());
+  }
+
   async endAll(): Promise<void> {
     if (IS_WINDOWS) await Promise.all([...this.trees.keys()].map((pid) => this.end(pid)));
     else if (this.marksIssued > 0 || this.trees.size > 0) await endTree(this.everything());
@@ -121,8 +129,9 @@ export class Children {
     if (this.trees.get(pid) === tree && this.trees.delete(pid)) this.watchdog.guard(this.everything());
   }
 
-  private everything(): Tree {
-    return { roots: [...this.trees.values()].flatMap(({ roots }) => roots), mark: this.runMark };
+  private everything(): Remains {
+    const roots = [...this.trees.values()].flatMap((tree) => tree.roots);
+    return { roots, mark: this.runMark, folders: [...this.folders] };
   }
 
   /** The closing dot keeps one mark from being the start of another. */

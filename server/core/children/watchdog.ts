@@ -2,6 +2,11 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
 import type { Tree } from './trees.ts';
 
+/** What is to be ended, and then deleted, if the server dies. */
+export interface Remains extends Tree {
+  folders: string[];
+}
+
 /** Keeps the last whole line of its input and, when that input ends, hands it to the command in its arguments. */
 const SCRIPT = 'while read -r line; do tree=$line; done; exec "$@" "$tree"';
 
@@ -11,12 +16,11 @@ export class Watchdog {
 
   constructor(private readonly reaperScript: string) {}
 
-  /** Sets what is to be ended if the server dies. */
-  guard(tree: Tree): void {
+  guard(remains: Remains): void {
     // There the children are in a job object, which the system ends with the server.
     if (process.platform === 'win32') return;
     this.shell ??= this.start();
-    this.shell.stdin?.write(`${JSON.stringify(tree)}\n`);
+    this.shell.stdin?.write(`${JSON.stringify(remains)}\n`);
   }
 
   dismiss(): void {

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { type Core, type Dispose, type Emitter, newId, type ToolContext } from '../../core/index.ts';
 import { BLANK_URL, BROWSER_PANE, type Tab, type TabFailure } from '../../protocol/browser.ts';
 import { ToolError } from '../../protocol/result.ts';
-import type { Placement } from '../../protocol/spaces.ts';
+import type { Pane, Placement } from '../../protocol/spaces.ts';
 import type { Spaces } from '../spaces/index.ts';
 import { Downloads } from './downloads.ts';
 import type { Engine, PageTarget } from './host/engine.ts';
@@ -16,7 +16,9 @@ import { failureOf, followPage } from './tabs/page-state.ts';
 import { Pages } from './tabs/pages.ts';
 import { Requests } from './tabs/requests.ts';
 import { type TabEvent, Tabs } from './tabs/tabs.ts';
+import { Trails } from './tabs/trails.ts';
 import { Watchdog } from './tabs/watchdog.ts';
+import { Uploads } from './uploads.ts';
 
 const MAX_TABS = 1000;
 
@@ -39,6 +41,8 @@ export interface NewTab {
   /** Makes it the active pane, even over the one that the user is in. */
   activate?: boolean | undefined;
   placement?: Placement | undefined;
+  /** Names the tabs that it must stay behind, where one is in front. */
+  spares?: ((tabId: string) => boolean) | undefined;
 }
 
 export type CallContext = Pick<ToolContext, 'signal' | 'keepPrivate'>;
@@ -47,10 +51,12 @@ export type CallContext = Pick<ToolContext, 'signal' | 'keepPrivate'>;
 export class Browser {
   readonly tabs: Tabs;
   readonly pages: Pages;
+  readonly trails: Trails;
   readonly engines: Engines;
   readonly profiles: Profiles;
   readonly requests: Requests;
   readonly downloads: Downloads;
+  readonly uploads: Uploads;
   readonly console: ConsoleLog;
   readonly network: NetworkLog;
   readonly watchdog: Watchdog;
@@ -70,17 +76,19 @@ export class Browser {
     });
     this.tabs = new Tabs(core);
     this.engines = new Engines(core, remoteUrl);
-    this.pages = new Pages(this.tabs, this.engines);
+    this.trails = new Trails(this.tabs);
+    this.pages = new Pages(this.tabs, this.engines, this.trails);
     this.profiles = new Profiles(core);
     this.requests = new Requests(this.tabs);
     this.downloads = new Downloads(core, this.tabs, this.engines);
+    this.uploads = new Uploads(core, this.tabs);
     this.console = new ConsoleLog(this.tabs);
     this.network = new NetworkLog(this.tabs);
     this.watchdog = new Watchdog(this.tabs, this.pages);
     this.events = this.tabs.events;
     this.attached = this.pages.attached;
     this.attached.on((session) => {
-      followPage(this.tabs, session);
+      followPage(this.tabs, this.trails, session);
       for (const part of [this.requests, this.console, this.network, this.downloads]) part.follow(session);
     });
     this.engines.started.on((engine) =>
@@ -109,10 +117,11 @@ export class Browser {
     return this.tab(tabId);
   }
 
-  async show(tabId: string, { focus, activate, placement = 'beside' }: Partial<NewTab> = {}): Promise<void> {
+  async show(tabId: string, { focus, activate, spares, placement = 'beside' }: Partial<NewTab> = {}): Promise<void> {
     const { spaceId, context } = this.tab(tabId);
     const pane = { kind: BROWSER_PANE, key: tabId, title: 'Browser', transient: context !== null };
-    await this.spaces.showPane({ ...pane, spaceId, placement, focus, activate });
+    const staysBehind = ({ kind, key }: Pane): boolean => kind === BROWSER_PANE && spares?.(key) === true;
+    await this.spaces.showPane({ ...pane, spaceId, placement, focus, activate, staysBehind });
   }
 
   /** A tab that is unpinned while it has no pane is closed: nothing would lead to it. */

@@ -22,6 +22,8 @@ export class Downloads {
     private readonly tabs: Tabs,
     engines: Engines,
   ) {
+    // What a power cut left behind.
+    this.deleteFiles();
     engines.jarSteps.push((jar) => this.prepare(jar));
     engines.started.on((engine) => this.watch(engine));
     tabs.events.on((event) => {
@@ -68,7 +70,8 @@ export class Downloads {
     this.jars.delete(downloadId);
     const { engine, browserContextId } = jar;
     await engine.cdp.send('Browser.cancelDownload', { guid: downloadId, browserContextId }).catch(ignore);
-    await rm(join(this.waitingRoom(), downloadId), { force: true }).catch(ignore);
+    for (const name of [downloadId, `${downloadId}.crdownload`])
+      await rm(join(this.waitingRoom(), name), { force: true }).catch(ignore);
   }
 
   deleteFiles(): void {
@@ -76,8 +79,8 @@ export class Downloads {
   }
 
   private waitingRoom(): string {
-    if (!this.folder) this.deleteFiles();
     this.folder ??= mkdtempSync(join(this.core.paths.folder('downloads'), 'run-'));
+    this.core.children.deleteOnDeath(this.folder);
     return this.folder;
   }
 

@@ -18,7 +18,6 @@ import { downloadTools } from './tools/downloads.ts';
 import { profileTools, siteTools } from './tools/profiles.ts';
 import { promptTools } from './tools/prompts.ts';
 import { tabTools } from './tools/tabs.ts';
-import { Uploads } from './uploads.ts';
 
 export type { NewTab } from './browser.ts';
 export type { Engine } from './host/engine.ts';
@@ -39,12 +38,11 @@ export async function tryChromium(): Promise<{ version: string } | { problem: st
 
 export async function createBrowser(core: Core, { spaces, projects }: { spaces: Spaces; projects: Projects }) {
   const browser = new Browser(core, spaces);
-  const { tabs, pages } = browser;
+  const { tabs, pages, uploads } = browser;
   await Promise.all([tabs.load(), browser.profiles.load()]);
   const screens = new Screens(browser);
   const history = new History(core, tabs);
   const sites = new Sites(core, tabs, browser.engines);
-  const uploads = new Uploads(core, tabs);
   const unloader = new Unloader(core, browser, new Identities(browser));
   const devtools = new DevTools(browser, spaces);
   retryRefusedTabs(browser, (tabId) => screens.isShown(tabId));

@@ -25,9 +25,7 @@ export async function createDriver(core: Core, { spaces, projects, processes, br
   const sites = new Sites(core, processes);
   await sites.load();
   const driver = new Driver(core, browser, sites);
-  const uploads = new Uploads(core, projects);
-  browser.events.on(({ type, tabId }) => type === 'closed' && browser.inBackground(uploads.forget(tabId)));
-  core.onShutdown(() => uploads.forget());
+  const uploads = new Uploads(projects);
   return {
     service: driver,
     tools: {

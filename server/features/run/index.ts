@@ -1,5 +1,6 @@
 import type { Core } from '../../core/index.ts';
 import type { Browser } from '../browser/index.ts';
+import type { Driver } from '../driver/index.ts';
 import type { GitService } from '../git/index.ts';
 import type { Processes } from '../process/index.ts';
 import type { Projects } from '../project/index.ts';
@@ -22,13 +23,14 @@ interface Services {
   processes: Processes;
   git: GitService;
   browser: Browser;
+  driver: Driver;
 }
 
 export async function createRun(core: Core, services: Services) {
-  const { spaces, projects, processes, browser } = services;
+  const { spaces, projects, processes, browser, driver } = services;
   const configurations = new Configurations(core.db, projects);
   const runner = new Runner(configurations, services);
-  new PageOpener(core, processes, browser);
+  new PageOpener(core, processes, browser, driver);
   reloadStaticPages(core, services);
   projects.beforeForgetting((projectId) => core.db.runConfiguration.deleteMany({ where: { projectId } }));
   spaces.spaceClosed.on(({ projectId }) => {

@@ -1,13 +1,15 @@
 import * as z from 'zod';
 import type { Core, Setting } from '../../core/index.ts';
+import { BLANK_URL } from '../../protocol/browser.ts';
 import type { Port, ProcessInfo } from '../../protocol/process.ts';
 import { type Browser, originOf } from '../browser/index.ts';
+import type { Driver } from '../driver/index.ts';
 import type { Processes } from '../process/index.ts';
 
 /** A server that has not printed its address may be about to, and one started by hand may be a passing test's. */
 const SETTLE_MS = 700;
 
-/** Opens a dev server's page beside the editor once it listens, without taking the focus. */
+/** Opens a dev server's page beside the editor once it listens, without taking the focus or covering an agent's tab. */
 export class PageOpener {
   private readonly setting: Setting<'always' | 'after-run' | 'never'>;
   /** For each process, the start whose page has been opened. A server that restarts itself opens no second tab. */
@@ -17,6 +19,7 @@ export class PageOpener {
     private readonly core: Core,
     private readonly processes: Processes,
     private readonly browser: Browser,
+    private readonly driver: Driver,
   ) {
     this.setting = core.settings.define('run.openPage', {
       title: 'Open the page when a server is ready',
@@ -51,13 +54,21 @@ export class PageOpener {
     }
   }
 
+  /** An agent's new tab is shown a moment before it is claimed. */
+  private isDriven(tabId: string): boolean {
+    const tab = this.browser.tabs.all.get(tabId);
+    const isOpening = tab?.url === BLANK_URL && (tab.openedBy.kind === 'agent' || tab.openedBy.kind === 'mcp');
+    return isOpening || this.driver.claims.all.get(tabId) !== undefined;
+  }
+
   private async show(projectId: string, url: string): Promise<void> {
     const tab = this.browser.tabs.all
       .values()
-      .find((each) => each.projectId === projectId && !each.isPrivate && originOf(each.url) === originOf(url));
-    if (!tab) await this.browser.open({ projectId, url, openedBy: { kind: 'ui', id: 'run', name: 'Run' } });
+      .find((each) => each.projectId === projectId && each.context === null && originOf(each.url) === originOf(url));
+    const spares = (tabId: string): boolean => this.isDriven(tabId);
+    if (!tab) await this.browser.open({ projectId, url, spares, openedBy: { kind: 'ui', id: 'run', name: 'Run' } });
     else {
-      await this.browser.show(tab.tabId);
+      await this.browser.show(tab.tabId, { spares });
       if (tab.failure) await this.browser.navigate(await this.browser.page(tab.tabId, { restore: false }), tab.url);
     }
   }

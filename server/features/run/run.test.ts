@@ -2,7 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from '@jest/globals';
+import { groupsOf } from '../../protocol/layout.ts';
 import { scratchFolder, startBerth, type TestBerth, until, writeFiles } from '../../testing/index.ts';
+import { startSite } from '../driver/testing/site.ts';
 import { APP, isRunning, SERVER } from '../process/testing/fixtures.ts';
 
 let berth: TestBerth;
@@ -106,6 +108,22 @@ test('`berth run`, `processes` and `devlogs` act on the current folder', async (
     exitCode: 0,
     stdout: expect.stringMatching(/^greetings$/m),
   });
+});
+
+test("a dev server's page opens behind a tab that an agent is driving", async () => {
+  const { projectId, spaceId } = await berth.openProject(APP);
+  await berth.call('space_open_pane', { spaceId, kind: 'editor', key: 'server.js', title: 'server.js' });
+  const agent = await berth.delegate(projectId, 'auto');
+  const { tabId } = await agent.call('browser_open', { url: (await startSite()).at('') });
+  await berth.call('settings_set', { key: 'run.openPage', value: 'always' });
+  await berth.call('project_run', { projectId });
+  const { panes, layout } = await until(async () => {
+    const space = await berth.call('space_get', { spaceId });
+    return space.panes.filter(({ kind }) => kind === 'browser').length === 2 && space;
+  });
+  await berth.call('settings_set', { key: 'run.openPage', value: 'never' });
+  const fronts = groupsOf(layout!.root).map(({ frontPaneId }) => frontPaneId);
+  expect(fronts).toContain(panes.find(({ key }) => key === tabId)!.paneId);
 });
 
 describe('a new project', () => {

@@ -84,7 +84,7 @@ export function reconcile(before: Arrangement, all: readonly Placed[]): Arrangem
   return { root, recentPaneIds: [...new Set([active?.frontPaneId ?? '', ...recentPaneIds])] };
 }
 
-function groupOf(root: LayoutNode | null, paneId: string | undefined): TabGroup | undefined {
+export function groupOf(root: LayoutNode | null, paneId: string | undefined): TabGroup | undefined {
   return groupsOf(root).find((group) => paneId && group.paneIds.includes(paneId));
 }
 

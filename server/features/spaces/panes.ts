@@ -2,7 +2,7 @@ import { Channel, Collection, type Database, Emitter, newId } from '../../core/i
 import type { Layout, LayoutNode, SplitRequest } from '../../protocol/layout.ts';
 import { ToolError } from '../../protocol/result.ts';
 import type { Pane, PaneCue, Placement } from '../../protocol/spaces.ts';
-import { type Arrangement, bringForward, insertAfter, reconcile, splitOff } from './arrange.ts';
+import { type Arrangement, bringForward, groupOf, insertAfter, reconcile, splitOff } from './arrange.ts';
 
 export const MAX_PANES_PER_SPACE = 1000;
 
@@ -17,6 +17,8 @@ export interface NewPane {
   split?: SplitRequest | undefined;
   /** Keeps it off the disk, so that it is gone after a restart. */
   transient?: boolean | undefined;
+  /** Names the panes that it must not cover. */
+  staysBehind?: ((front: Pane) => boolean) | undefined;
 }
 
 export type PaneChanges = Partial<Pick<Pane, 'key' | 'title' | 'params' | 'isPinned' | 'isPreview'>>;
@@ -93,7 +95,10 @@ export class Panes {
         if (wanted.split && !existing) return splitOff(layout, wanted.split, pane.paneId);
         return replaced[0] ? insertAfter(layout, replaced[0].paneId, pane.paneId) : layout;
       },
-      after: (layout) => bringForward(layout, pane.paneId, makeActive),
+      after: (layout) => {
+        const front = this.all.get(groupOf(layout.root, pane.paneId)?.frontPaneId ?? '');
+        return front && wanted.staysBehind?.(front) ? layout : bringForward(layout, pane.paneId, makeActive);
+      },
     });
     this.announceClosed(replaced);
     return pane;

@@ -37,9 +37,12 @@ function holdsInput(): boolean {
   return edited.some((field) => field.isConnected && isFilled(field));
 }
 
-function isPlaying(): boolean {
-  return [...document.querySelectorAll<HTMLMediaElement>('audio, video')].some(
-    ({ paused, ended }) => !paused && !ended,
+/** Players are often web components, with their video in a shadow root. */
+function isPlaying(root: ParentNode = document): boolean {
+  return [...root.querySelectorAll('*')].some((element) =>
+    element instanceof HTMLMediaElement
+      ? !element.paused && !element.ended
+      : element.shadowRoot && isPlaying(element.shadowRoot),
   );
 }
 

@@ -12,6 +12,13 @@ const read = (tabId: string, expression: string) => evaluate(berth, tabId, expre
 const titles = async (request: { profileId?: string; query?: string }) =>
   (await berth.call('visit_list', request)).visits.map(({ title }) => title);
 
+function filesHolding(text: string): string[] {
+  const holds = (bytes: Buffer) => bytes.includes(text) || bytes.includes(text, 0, 'utf16le');
+  return readdirSync(berth.home, { recursive: true })
+    .map((name) => join(berth.home, String(name)))
+    .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile() && holds(readFileSync(file)));
+}
+
 beforeAll(async () => {
   [berth, site] = await Promise.all([startBerth(), startSite()]);
 });
@@ -58,10 +65,7 @@ test('profiles keep their own cookies, history, zoom and tabs across a restart; 
   await expect(berth.call('tab_pin', { tabId: hidden })).rejects.toThrow('cannot be pinned');
 
   berth = await berth.restart();
-  const files = readdirSync(berth.home, { recursive: true }).map((name) => join(berth.home, String(name)));
-  expect(
-    files.filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile() && readFileSync(file).includes(secret)),
-  ).toEqual([]);
+  expect(filesHolding(secret)).toEqual([]);
   expect((await berth.call('tab_list', {})).tabs).toMatchObject([
     { tabId: usual, profileId: 'default', isAwake: false },
     { tabId: admin, profileId, isAwake: false, pinned: true, folder: 'Back office' },
@@ -72,4 +76,33 @@ test('profiles keep their own cookies, history, zoom and tabs across a restart; 
 
   await berth.call('profile_delete', { profileId });
   expect(readdirSync(join(berth.home, 'profiles'))).toEqual(['default']);
+});
+
+test("a site's rule holds in its own profile alone", async () => {
+  const { projectId, spaceId } = await berth.openProject();
+  const { profileId } = await berth.call('profile_create', { name: 'Guarded' });
+  await berth.call('site_set_rule', { origin: site.origin, rule: 'none', profileId });
+  const agent = await berth.delegate(projectId, 'auto');
+  const url = site.at('');
+  const { tabId } = await agent.call('browser_open', { url });
+  await berth.call('profile_use', { spaceId, profileId });
+  expect(await agent.attempt('browser_open', { url })).toMatchObject({ error: { code: 'PERMISSION_DENIED' } });
+  expect(await agent.attempt('browser_observe', { tabId })).toMatchObject({ ok: true });
+});
+
+test('a private tab leaves nothing when Berth is killed, not even its uploads and downloads', async () => {
+  const secret = 'unspeakable';
+  const file = site.at((response) =>
+    response.writeHead(200, { 'content-disposition': `attachment; filename=${secret}.txt` }).end(secret),
+  );
+  const url = `${site.at(`<a href=${file}?${secret}>Get</a>`)}?${secret}`;
+  const { tabId } = await berth.call('tab_open', { isPrivate: true, url });
+  await read(tabId, `document.cookie = localStorage.note = document.title = "${secret}"; document.links[0].click()`);
+  await berth.call('tab_set_site', { tabId, zoom: 2 });
+  const files = [{ name: `${secret}.txt`, base64: btoa(secret) }];
+  await berth.call('tab_choose_files', { tabId, files, dropAt: { x: -1, y: -1 } });
+  await until(async () => (await berth.call('download_list', {})).downloads[0]?.state === 'done');
+  expect(filesHolding(secret)).toHaveLength(2);
+  await berth.stop('SIGKILL');
+  await until(() => filesHolding(secret).length === 0);
 });

@@ -27,9 +27,6 @@ export async function go(browser: Browser, tab: Tab, action: (typeof GO_ACTIONS)
   if (tab.dialog) await browser.answerDialog(tab.tabId, false);
   await browser.watchdog.freeIfHung(page);
   if (action === 'back' || action === 'forward') {
-    const { currentIndex, entries } = await cdp.send('Page.getNavigationHistory');
-    const entry = entries[currentIndex + (action === 'back' ? -1 : 1)];
-    if (entry && (action === 'forward' || tab.canGoBack))
-      await cdp.send('Page.navigateToHistoryEntry', { entryId: entry.id });
+    await (await browser.trails.neighbour(page, action === 'back' ? -1 : 1))?.go();
   } else if (tab.isAwake) browser.inBackground(cdp.send('Page.reload', { ignoreCache: action === 'hard-reload' }));
 }

@@ -2,6 +2,7 @@ import type { Protocol } from 'puppeteer-core';
 import { BLANK_URL, type Tab, type TabFailure } from '../../../protocol/browser.ts';
 import { ignore, type LivePage, type SessionEvent } from './live-page.ts';
 import type { Tabs } from './tabs.ts';
+import type { Trails } from './trails.ts';
 
 const MAX_DIALOG_CHARACTERS = 10_000;
 
@@ -12,7 +13,7 @@ export function failureOf(detail: string): TabFailure {
 }
 
 /** Keeps a tab's record true to its page: address, progress, failure and what it waits for. */
-export function followPage(tabs: Tabs, { page, cdp, parent }: SessionEvent): void {
+export function followPage(tabs: Tabs, trails: Trails, { page, cdp, parent }: SessionEvent): void {
   const { tabId } = page;
   const update = (fields: Partial<Tab>): void => void (page.signal.aborted || tabs.update(tabId, fields));
 
@@ -39,22 +40,16 @@ export function followPage(tabs: Tabs, { page, cdp, parent }: SessionEvent): voi
     tabs.events.emit({ type: 'dialog', tabId, dialog });
   });
   cdp.on('Page.javascriptDialogClosed', () => update({ dialog: null }));
-  followNavigation(tabs, page, update);
+  followNavigation(tabs, trails, page, update);
 }
 
-function followNavigation(tabs: Tabs, page: LivePage, update: (fields: Partial<Tab>) => void): void {
+function followNavigation(tabs: Tabs, trails: Trails, page: LivePage, update: (fields: Partial<Tab>) => void): void {
   const { cdp, tabId } = page;
   let lastError = '';
 
-  const readHistory = async (): Promise<void> => {
-    const { currentIndex, entries } = await cdp.send('Page.getNavigationHistory');
-    // Every page starts blank, and nobody wants to go back to that.
-    const first = entries[0]?.url === BLANK_URL ? 1 : 0;
-    update({ canGoBack: currentIndex > first, canGoForward: currentIndex < entries.length - 1 });
-  };
   const navigated = (url: string, isSameDocument: boolean): void => {
     tabs.events.emit({ type: 'navigated', tabId, url, isSameDocument });
-    readHistory().catch(ignore);
+    trails.read(page).catch(ignore);
   };
   const commit = ({ url, urlFragment = '', unreachableUrl }: Protocol.Page.Frame): void => {
     if (!page.hasCommitted && url === BLANK_URL) return;
@@ -88,7 +83,7 @@ function followNavigation(tabs: Tabs, page: LivePage, update: (fields: Partial<T
     page.isNavigating = false;
     if (!wasLoading) return;
     update({ progress: null });
-    readHistory().catch(ignore);
+    trails.read(page).catch(ignore);
     tabs.events.emit({ type: 'loaded', tabId });
   });
 }

@@ -5,6 +5,7 @@ import type { Engine, PageTarget } from '../host/engine.ts';
 import type { Engines, Jar } from '../host/engines.ts';
 import { ignore, LivePage, type SessionEvent } from './live-page.ts';
 import { ASLEEP, type Tabs } from './tabs.ts';
+import type { Trails } from './trails.ts';
 
 /** How long a waking tab is given to load before it is handed over as it is. */
 const RESTORE_MS = 5000;
@@ -26,6 +27,7 @@ export class Pages {
   constructor(
     private readonly tabs: Tabs,
     private readonly engines: Engines,
+    private readonly trails: Trails,
   ) {
     engines.started.on((engine) => this.watch(engine));
   }
@@ -120,6 +122,7 @@ export class Pages {
     });
     if (!this.tabs.all.get(tabId)) await jar.engine.closePage(target.info.targetId);
     this.tabs.get(tabId);
+    this.trails.reopen(tabId, restore);
     const page = await this.adopt(tabId, jar, target);
     if (url === BLANK_URL) this.tabs.update(tabId, { progress: null });
     else if (restore) await this.restore(page, url);

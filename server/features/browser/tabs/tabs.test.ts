@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
-import { afterEach, beforeAll, describe, expect, test } from '@jest/globals';
+import { afterEach, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import { defer, startBerth, type TestBerth, until } from '../../../testing/index.ts';
 import { startSite, type TestSite } from '../../driver/testing/site.ts';
 import { selfSigned } from '../testing/certificate.ts';
@@ -138,4 +138,67 @@ test('past the limit, background tabs unload and return to their place, but none
   await until(async () => !(await tab(scrolled)).isAwake);
   expect([(await tab(shown)).isAwake, (await tab(typed)).isAwake]).toEqual([true, true]);
   expect(await read(scrolled, 'scrollY')).toBe(1234);
+});
+
+describe('unloading', () => {
+  /** Opens a newer tab and sees it unload, by when every older one that could go has gone. */
+  async function sweep() {
+    await berth.call('settings_set', { key: 'browser.maxLoadedTabs', value: 100 });
+    const [witness, newest] = [await open(''), await open('')];
+    await attachPane(berth, newest);
+    await berth.call('settings_set', { key: 'browser.maxLoadedTabs', value: 1 });
+    await until(async () => !(await tab(witness)).isAwake);
+  }
+
+  beforeEach(() => berth.call('settings_set', { key: 'browser.maxLoadedTabs', value: 100 }));
+
+  test('a tab keeps its way back and forward', async () => {
+    const tabId = await open('one');
+    const go = async (url: string) => {
+      await berth.call('browser_navigate', { tabId, url });
+      return read(tabId, 'document.body.textContent');
+    };
+    for (const url of [site.at('two'), site.at('three'), site.at('four'), 'back']) await go(url);
+    await sweep();
+    expect((await tab(tabId)).isAwake).toBe(false);
+    await attachPane(berth, tabId);
+    await berth.call('tab_go', { tabId, action: 'back' });
+    await until(async () => (await read(tabId, 'document.body.textContent')) === 'two');
+    expect(await go('back')).toBe('one');
+    await expect(go('back')).rejects.toThrow('no page to go back to');
+    expect([await go('forward'), await go('forward'), await go('forward')]).toEqual(['two', 'three', 'four']);
+    expect([await go('back'), await go(site.at('aside'))]).toEqual(['three', 'aside']);
+    await expect(go('forward')).rejects.toThrow('no page to go forward to');
+    expect([await go('back'), await go('back')]).toEqual(['three', 'two']);
+  });
+
+  test('a tab stays while it plays, downloads or is claimed, and goes afterwards', async () => {
+    const playing = await open(`<p id=host></p><script>
+      const canvas = document.createElement('canvas');
+      setInterval(() => canvas.getContext('2d').fillRect(0, 0, 1, 1), 200);
+      video = Object.assign(document.createElement('video'), { muted: true, srcObject: canvas.captureStream() });
+      host.attachShadow({ mode: 'open' }).append(video);
+      video.play()</script>`);
+    let finish = () => {};
+    const file = site.at((response) => {
+      response
+        .writeHead(200, { 'content-disposition': 'attachment', 'content-type': 'text/csv' })
+        .write('a,'.repeat(2000));
+      finish = () => response.end();
+    });
+    const downloading = await open(`<a href=${file}>Get</a>`);
+    await read(downloading, 'document.links[0].click()');
+    await until(async () => (await berth.call('download_list', {})).downloads.length > 0);
+    const agent = await berth.delegate((await berth.openProject()).projectId, 'auto');
+    const { tabId: claimed } = await agent.call('browser_open', { url: site.at('') });
+    const awake = () => Promise.all([playing, downloading, claimed].map(async (tabId) => (await tab(tabId)).isAwake));
+    await sweep();
+    expect(await awake()).toEqual([true, true, true]);
+
+    finish();
+    await until(async () => (await berth.call('download_list', {})).downloads[0]?.state === 'done');
+    await read(playing, 'video.pause()');
+    await agent.call('browser_use_end', { tabId: claimed });
+    await until(async () => !(await awake()).includes(true));
+  });
 });

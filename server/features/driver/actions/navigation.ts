@@ -1,4 +1,3 @@
-import { BLANK_URL } from '../../../protocol/browser.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { originOf } from '../../browser/index.ts';
 import { oneLine } from '../observation/text.ts';
@@ -9,6 +8,7 @@ import { consequenceOfWords } from '../trust/consequence.ts';
 
 export const MOVES = ['back', 'forward', 'reload'] as const;
 export type Move = (typeof MOVES)[number];
+const OFFSETS = { back: -1, forward: 1, reload: 0 } as const;
 
 export function isMove(text: string): text is Move {
   return MOVES.includes(text as Move);
@@ -53,17 +53,14 @@ export async function goTo(visit: Visit, url: string): Promise<void> {
 }
 
 export async function move(visit: Visit, where: Move): Promise<void> {
-  const { cdp } = visit.page;
-  const { currentIndex, entries } = await cdp.send('Page.getNavigationHistory');
-  const index = currentIndex + { back: -1, forward: 1, reload: 0 }[where];
-  const entry = entries[index];
-  if (!entry || (where === 'back' && index === 0 && entry.url === BLANK_URL)) {
+  const entry = await visit.around.browser.trails.neighbour(visit.page, OFFSETS[where]);
+  if (!entry) {
     throw new ToolError('CONFLICT', `There is no page to go ${where} to.`);
   }
   await checkDestination(visit, entry.url);
   visit.viewer.seen = undefined;
   visit.loading.expect();
-  await (where === 'reload' ? cdp.send('Page.reload') : cdp.send('Page.navigateToHistoryEntry', { entryId: entry.id }));
+  await entry.go();
   await arrive(visit);
 }
 

@@ -1,6 +1,5 @@
-import { copyFile, mkdir, rm, stat } from 'node:fs/promises';
-import { basename, join } from 'node:path';
-import { type Core, newId } from '../../../core/index.ts';
+import { copyFile, stat } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Projects } from '../../project/index.ts';
 import type { PageDocument } from '../tab/document.ts';
@@ -15,12 +14,7 @@ const CHOOSER_MS = 2000;
 
 /** Gives project files to pages. Chromium reads a file when the page does, so it gets a copy that cannot be swapped. */
 export class Uploads {
-  private folder: string | undefined;
-
-  constructor(
-    private readonly core: Core,
-    private readonly projects: Projects,
-  ) {}
+  constructor(private readonly projects: Projects) {}
 
   async upload(visit: Visit, ref: string | undefined, paths: string[], givenProjectId?: string): Promise<void> {
     const projectId = givenProjectId ?? visit.tab.projectId;
@@ -51,10 +45,6 @@ export class Uploads {
     await visit.settle(document);
   }
 
-  async forget(tabId = ''): Promise<void> {
-    if (this.folder) await rm(join(this.folder, tabId), { recursive: true, force: true });
-  }
-
   /** A page can send a file the moment it has it. */
   private async confirm(visit: Visit, document: PageDocument, paths: string[]): Promise<void> {
     const summary = `Upload ${paths.join(', ')}.`;
@@ -66,11 +56,6 @@ export class Uploads {
   }
 
   private async copy(visit: Visit, projectId: string, paths: string[]): Promise<string[]> {
-    if (!this.folder) {
-      // Copies that a crash left behind.
-      await rm(this.core.paths.folder('uploads'), { recursive: true, force: true });
-      this.folder = this.core.paths.folder('uploads');
-    }
     const copies: string[] = [];
     for (const given of paths) {
       const { absolute, path } = await this.projects.resolve(projectId, given);
@@ -83,10 +68,9 @@ export class Uploads {
       if (!file.isFile()) throw new ToolError('VALIDATION_ERROR', `${given} is not a file. Name each file to upload.`);
       if (file.size > MAX_UPLOAD_BYTES)
         throw new ToolError('LIMIT_EXCEEDED', `${given} is over 1 GiB, the most for an upload.`);
-      const folder = join(this.folder, visit.page.tabId, newId('upload'));
-      await mkdir(folder, { recursive: true });
-      copies.push(join(folder, basename(given)));
-      await copyFile(absolute, join(folder, basename(given)));
+      const copy = await visit.around.browser.uploads.place(visit.page.tabId, basename(given));
+      await copyFile(absolute, copy);
+      copies.push(copy);
     }
     return copies;
   }
