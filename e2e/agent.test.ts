@@ -3,8 +3,10 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import { FIXTURE_AGENT } from '../server/features/agent/testing/chat.ts';
+import { startSite } from '../server/features/driver/testing/site.ts';
 import { type Heard, type Reply, type ScriptedModel, startModel } from '../server/features/model/testing/index.ts';
 import { startBerth, type TestBerth, until } from '../server/testing/index.ts';
+import { BrowserPane } from './testing/browser-pane.ts';
 import { click, openWorkbench, press, type Workbench, waitForText } from './testing/workbench.ts';
 
 const PAGE = `<!doctype html>
@@ -179,6 +181,23 @@ test('a pasted image is sent, earlier messages load on scrolling, and unclear ch
   await click(page, 'button', 'Tick all');
   await click(page, 'button', 'Undo changes');
   await until(() => !existsSync(join(project.path, 'made.txt')));
+});
+
+test('an element that is picked in a browser tab reaches the model with its HTML, styles and picture', async () => {
+  model.script('A teal button.');
+  for (const { tabId } of (await berth.call('tab_list', {})).tabs) await berth.call('tab_close', { tabId });
+  const url = (await startSite()).at('<button class=buy style="color:teal">Buy</button>');
+  const { tabId } = await berth.call('tab_open', { spaceId: project.spaceId, url });
+  await click(page, 'button', 'Pick an element');
+  await waitForText(page, 'Click an element');
+  await new BrowserPane(berth, page, tabId).click('.buy');
+  await click(page, 'button', 'Send to agent');
+  await waitForText(page, 'button.buy', '[aria-label=Attachments]');
+  await page.waitForFunction(() => document.activeElement?.ariaLabel === 'Message');
+  await page.keyboard.type('What is this?\n');
+  const heard = await until(() => model.heard[0]);
+  const sent = JSON.stringify(heard.body.messages.at(-1));
+  for (const part of ['>Buy<', 'rgb(0, 128, 128)', 'data:image/']) expect(sent).toContain(part);
 });
 
 test('the commit box suggests a message', async () => {

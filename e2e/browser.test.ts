@@ -133,6 +133,38 @@ describe('input', () => {
     await clipboardHolds('by script');
   });
 
+  test('a dead key puts its accent on the next letter, once', async () => {
+    await show('<input id=field>');
+    await pane.click('#field');
+    const cdp = await page.createCDPSession();
+    const key = async (name: string, code: string, windowsVirtualKeyCode: number, text?: string) => {
+      const event = { key: name, code, windowsVirtualKeyCode };
+      await cdp.send('Input.dispatchKeyEvent', { ...event, type: text ? 'keyDown' : 'rawKeyDown', text });
+      await cdp.send('Input.dispatchKeyEvent', { ...event, type: 'keyUp' });
+    };
+    // Windows gives the second key the finished letter.
+    await key('Dead', 'BracketLeft', 221);
+    await key('ê', 'KeyE', 69, 'ê');
+    // macOS and Linux compose it.
+    await key('Dead', 'KeyU', 229);
+    await cdp.send('Input.imeSetComposition', { text: '¨', selectionStart: 1, selectionEnd: 1 });
+    await pane.sees('field.value', 'ê¨');
+    await key('ü', 'KeyU', 229);
+    await cdp.send('Input.insertText', { text: 'ü' });
+    await pane.sees('field.value', 'êü');
+  });
+
+  test('a file that is dropped on the page reaches the element under it', async () => {
+    await show(`<p style="margin:200px" ondragover="return false"
+      ondrop="const [file] = event.dataTransfer.files; file.text().then((text) => { got = [file.name, text] }); return false">Drop</p>`);
+    const [x, y] = await pane.pointAt('p');
+    const files = [join(scratchFolder({ 'été 2.txt': 'dropped' }), 'été 2.txt')];
+    const cdp = await page.createCDPSession();
+    for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+      await cdp.send('Input.dispatchDragEvent', { type, x, y, data: { items: [], files, dragOperationsMask: 1 } });
+    await pane.sees('got', ['été 2.txt', 'dropped']);
+  });
+
   test('on a phone, the mouse is a finger', async () => {
     await show(
       '<p style="height:500px"></p><button id=tap onpointerdown="kind = event.pointerType" onclick="this.textContent = kind" style="margin-left:500px;font-size:40px">Tap</button>',
@@ -178,6 +210,25 @@ describe('what the picture leaves out', () => {
     await pane.click('#link', { button: 'right' });
     await click(page, 'menuitem', 'Copy link address');
     await until(async () => (await page.evaluate(() => navigator.clipboard.readText())) === `${site.origin}/elsewhere`);
+  });
+
+  test('the colour picker', async () => {
+    await show('<input id=paint type=color value=#112233 onchange="changed = this.value">');
+    await pane.click('#paint');
+    await page.waitForSelector('input[aria-label="Colour"][value="#112233"]');
+    await page.locator('input[aria-label="Colour"]').fill('#ff8800');
+    await pane.sees('changed', '#ff8800');
+    await page.$eval('input[aria-label="Colour"]', (field) => field.form!.requestSubmit());
+    await hasFocus('Web page');
+  });
+
+  test('a hung page gets a banner, which ends its script', async () => {
+    await show('<button onclick="for (;;);">Hang</button>');
+    await pane.click('button');
+    await waitForText(page, 'This page is not responding.');
+    await click(page, 'button', 'End its script');
+    await page.waitForFunction(() => !document.body.textContent!.includes('not responding'));
+    await pane.sees('document.body.textContent', 'Hang');
   });
 
   test('a select in a cross-origin frame opens at its place', async () => {
