@@ -119,7 +119,7 @@ const puppeteer: Dialect = {
 
 function linesOf(steps: Step[], dialect: Dialect): string[] {
   let secrets = 0;
-  const valueOf = (step: Step): string => {
+  const argumentOf = (step: Step): string => {
     if (step.action === 'fill') return step.isSecret ? `secret("TEST_SECRET_${++secrets}")` : quote(step.text);
     if (step.action !== 'upload') return '';
     const files = step.files.map(({ name, base64 }) => (base64 === undefined ? [name] : [name, base64]));
@@ -134,7 +134,7 @@ function linesOf(steps: Step[], dialect: Dialect): string[] {
     if (page !== front) lines.push(`await ${page}.bringToFront();`);
     known.add(page);
     front = page;
-    if (step.action !== 'drag') return [...lines, ...dialect.line(step, valueOf(step), page)];
+    if (step.action !== 'drag') return [...lines, ...dialect.line(step, argumentOf(step), page)];
     const end = ({ target, x, y }: Spot): string => `{ element: ${dialect.element(target, page)}, x: ${x}, y: ${y} }`;
     return [...lines, `await drag(${page}, ${end(step)}, ${end(step.to)});`];
   });
