@@ -1,14 +1,45 @@
-import { begin, drop, HORIZON_MS, isCaused, isRepeating, type Job, resume, startTimer } from './work.ts';
+import { followPromise, isCausedByInput } from './timers.ts';
+import {
+  begin,
+  beginBriefly,
+  drop,
+  HORIZON_MS,
+  isCaused,
+  isDelayed,
+  isRepeating,
+  type Job,
+  resume,
+  rounds,
+  startTimer,
+} from './work.ts';
 import { listen, wrap } from './wrap.ts';
 
-/** An address that is asked for more often than this within one action is being polled. */
+/** An address that is asked again after a pause more often than this within one action is being polled. */
 const MAX_SAME_REQUESTS = 2;
+/** With no pause between them they are the steps of one job, as pages of a list or GraphQL queries are. */
+const MAX_CHAINED_REQUESTS = 6;
+/** How the usual libraries name a request that the server holds until it has news. */
+const LONG_POLL = /long[-_]?poll|[/=]poll(ing)?\b|\/(sockjs|message-bus|Listen\/channel)\b/i;
+/** A stream that is silent for this long may stay so. */
+const MAX_SILENCE_MS = 1000;
 const BODY_READERS = ['json', 'text', 'blob', 'arrayBuffer', 'formData', 'bytes'] as const;
+
+const roundOf = new WeakMap<Job, number>();
 
 function requestJob(method: unknown, url: unknown): Job | undefined {
   if (!isCaused()) return undefined;
   const label = `${method ?? 'GET'} ${String(url).split('?')[0]?.slice(0, 200)}`;
-  return isRepeating(label, MAX_SAME_REQUESTS) ? undefined : begin(label);
+  const round = (rounds.get(label) ?? 0) + 1;
+  if (round > (isDelayed() ? MAX_SAME_REQUESTS : MAX_CHAINED_REQUESTS)) return undefined;
+  const isHeld = !isCausedByInput() && LONG_POLL.test(String(url));
+  const job = isHeld ? beginBriefly(label, HORIZON_MS) : begin(label);
+  roundOf.set(job, round);
+  return job;
+}
+
+function answered(job: Job | undefined): void {
+  if (job) rounds.set(job.label, roundOf.get(job) ?? 0);
+  resume(job, true);
 }
 
 function endOn(target: EventTarget, types: string[], job: Job | undefined): void {
@@ -30,7 +61,7 @@ function followFetch(): void {
     const answer = proceed();
     // Beacons are sent and forgotten.
     const job = options?.keepalive ? undefined : requestJob(options?.method ?? request?.method, request?.url ?? input);
-    return answer.finally(() => resume(job, true));
+    return answer.finally(() => answered(job));
   });
   for (const prototype of [Response.prototype, Blob.prototype]) {
     for (const reader of BODY_READERS) {
@@ -53,14 +84,33 @@ function followXhr(): void {
     if (request.readyState === XMLHttpRequest.DONE) return result;
     const [method, url] = opened.get(request) ?? [];
     const job = requestJob(method, url);
-    listen(request, 'readystatechange', () => request.readyState === XMLHttpRequest.DONE && resume(job, true));
+    listen(request, 'readystatechange', () => request.readyState === XMLHttpRequest.DONE && answered(job));
     listen(request, 'loadend', () => drop(job), true);
     return result;
   });
 }
 
+/** A response that is read piece by piece, as Next.js reads a route and a chat its reply, and a new subscription. */
+function followStreams(): void {
+  const read = (proceed: () => Promise<unknown>): Promise<unknown> => {
+    if (!isCausedByInput()) return followPromise(proceed(), undefined);
+    const job = rounds.size > 0 ? beginBriefly('the body of a response', MAX_SILENCE_MS) : beginBriefly('', HORIZON_MS);
+    return followPromise(proceed(), job);
+  };
+  wrap(ReadableStreamDefaultReader.prototype, 'read', read);
+  wrap(Object.getPrototypeOf(new ReadableStream().values()), 'next', read);
+  window.EventSource = new Proxy(EventSource, {
+    construct: (target, args, newTarget) => {
+      const source: EventSource = Reflect.construct(target, args, newTarget);
+      if (isCausedByInput()) expectBriefly(source, 'message');
+      return source;
+    },
+  });
+}
+
 export function followRequests(): void {
   followFetch();
+  followStreams();
   followXhr();
   for (const reader of ['readAsText', 'readAsDataURL', 'readAsArrayBuffer'] as const) {
     wrap(FileReader.prototype, reader, (proceed, _args, self) => {

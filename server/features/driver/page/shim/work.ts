@@ -24,6 +24,8 @@ const postTask = scheduler.postTask.bind(scheduler);
 
 const jobs = new Set<Job>();
 const repeats = new Map<string, number>();
+/** For each address, how many requests to it have been answered one after another. Those sent together count once. */
+export const rounds = new Map<string, number>();
 let watchEndsAt = now() + MAX_WATCH_MS;
 let causeAt = now();
 /** The time since then by the delays that were asked for, which a slow machine or a long render does not stretch. */
@@ -35,6 +37,7 @@ let wake: (() => void) | undefined;
 export function watch(): void {
   jobs.clear();
   repeats.clear();
+  rounds.clear();
   watchEndsAt = now() + MAX_WATCH_MS;
   noteCause();
 }
@@ -54,6 +57,11 @@ export function isWithinHorizon(delayMs: number): boolean {
   return elapsedMs + delayMs <= HORIZON_MS;
 }
 
+/** Whether a timer lies between the cause and what runs now. */
+export function isDelayed(): boolean {
+  return elapsedMs > 0;
+}
+
 /** Counts one more start of the same thing. Past `times`, it is a loop. */
 export function isRepeating(key: string, times: number): boolean {
   const count = (repeats.get(key) ?? 0) + 1;
@@ -69,6 +77,16 @@ export function stir(): void {
 export function begin(label: string, delayMs = 0): Job {
   const job = { label, isAwaited: delayMs === 0 || isWithinHorizon(delayMs), dueMs: elapsedMs + delayMs };
   jobs.add(job);
+  return job;
+}
+
+/** For work that may never end. Past its time it is no longer waited for, but is still named as pending. */
+export function beginBriefly(label: string, patienceMs: number): Job {
+  const job = begin(label);
+  startTimer(() => {
+    job.isAwaited = false;
+    wake?.();
+  }, patienceMs);
   return job;
 }
 
