@@ -101,6 +101,20 @@ test('leaves out what a modal covers, and keeps what is drawn above it', async (
   ]);
 });
 
+test("an overlay with no role hides what it covers, but an app's shell and wallpaper hide nothing", async () => {
+  const sheet = 'position:fixed;inset:0;background:#0008';
+  const long = 'Top<p style="margin-top:3000px">Low</p>';
+  const covered = await show(`<button>Under</button><div style="${sheet}"></div>
+    <div style="position:fixed;inset:20%;overflow:hidden">${long}</div>`);
+  expect(linesOf(covered.page)).toEqual(['A modal dialog is open. What it covers is left out.', 'Top', 'Low']);
+  for (const html of [
+    `<div style="${sheet}">${long}</div>`,
+    `<div style="${sheet}"></div><div style="position:relative">${long}</div>`,
+    `<div>${long}</div><div style="position:fixed;inset:0"></div>`,
+  ])
+    expect(linesOf((await show(html)).page)).toEqual(['Top', 'Low']);
+});
+
 const ROWS = Array.from(
   { length: 1000 },
   (_, row) => `<tr><td>Kunde № ${row}<td><button onclick="this.textContent='Done'">Edit ${row}</button>`,

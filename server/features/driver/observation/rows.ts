@@ -22,7 +22,7 @@ export type Scrub = (text: string) => string;
 /** Deeper rows are indented no further. */
 const MAX_INDENT = 12;
 /** The room that a ref takes, with its brackets and the line break. */
-const REF_BYTES = 11;
+const REF_BYTES = 12;
 
 /** Page text that looks like a ref must not pass for one. */
 function defuse(text: string): string {

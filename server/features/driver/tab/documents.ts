@@ -76,7 +76,9 @@ export class Documents {
     return inner;
   }
 
-  find(ref: string): Target | undefined {
+  /** Takes a ref with or without the brackets that an observation puts around it. */
+  find(written: string): Target | undefined {
+    const ref = written.replace(/^\[|\]$/g, '');
     for (const document of this.byFrame.values()) {
       const id = document.idByRef.get(ref);
       if (id !== undefined) return { document, id };

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 /** Numbers are reserved on disk this many at a time. */
 const BLOCK = 1000;
 /** Refs cost a model tokens, so a start past this number counts from the beginning again. */
-const START_OVER_AT = 90_000;
+const START_OVER_AT = 9_000_000;
 
 /** Counts refs across all tabs and across restarts, so that one from another tab or an earlier page names nothing. */
 export class RefCounter {

@@ -1,7 +1,7 @@
 import type { Line, Outline, Place, Secret } from '../api.ts';
 import { catchUp, forgetChanges } from '../changes.ts';
 import type { Item } from './items.ts';
-import { topModal, withoutCovered } from './modal.ts';
+import { topModal, topOverlay, withoutCovered } from './modal.ts';
 import { quote } from './names.ts';
 import { CELLS } from './roles.ts';
 import { Walk } from './walk.ts';
@@ -62,7 +62,7 @@ export function outline(known: number, mayReuse: boolean): Outline {
   const walk = new Walk();
   const items = walk.read(mayReuse);
   forgetChanges();
-  const modal = topModal(walk.dialogs);
+  const modal = topModal(walk.dialogs) ?? topOverlay(walk.sheets, items);
   const { lines, onScreen, secrets } = flatten(modal ? withoutCovered(items, modal) : items);
   const shared = known === version ? Math.min(lines.length, previous.length) : 0;
   let keepStart = 0;

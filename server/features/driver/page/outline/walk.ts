@@ -3,6 +3,7 @@ import { squeeze } from '../text.ts';
 import { forEachChild, isShown, shownText } from '../tree.ts';
 import { type Edges, intersect, overlaps } from './edges.ts';
 import { type Item, itemsFor, type Traits } from './items.ts';
+import { fillsViewport } from './modal.ts';
 import { ACTIONABLE, roleOf } from './roles.ts';
 
 /** What an element's content inherits from it. */
@@ -48,6 +49,8 @@ const remembered = new WeakMap<Element, { width: number; height: number; items: 
 export class Walk {
   isCut = false;
   readonly dialogs: Element[] = [];
+  /** Fixed elements that fill the viewport. */
+  readonly sheets: Element[] = [];
   private readonly viewport: Edges = { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
   private readonly range = document.createRange();
   private items: Item[] = [];
@@ -161,6 +164,7 @@ export class Walk {
     if (floats) own.clip = this.viewport;
     if (position === 'fixed' || (floats && own.collapsedBy === 'static')) own.collapsedBy = undefined;
     const isRoot = tag === 'html' || tag === 'body';
+    if (position === 'fixed' && !isRoot && fillsViewport(box)) this.sheets.push(element);
     own.isOnScreen = isRoot || overlaps(box, own.clip);
     if (own.isOnScreen || floats) this.volatile++;
     if (own.isOnScreen && style.opacity === '0' && element.getAnimations().length === 0) own.isMute = true;
