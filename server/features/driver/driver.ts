@@ -202,11 +202,15 @@ export class Driver implements Surroundings {
   }
 
   /** Keeps a tab that a delegate has touched from where delegates may not send it, however it is sent. */
-  private lets({ tabId, url, kind }: PausedRequest): boolean {
+  private lets({ tabId, url, kind, method }: PausedRequest): boolean {
+    if (kind === 'page') this.stateOf(tabId).posted[method === 'POST' ? 'add' : 'delete'](url);
     if (!this.claims.touched.has(tabId)) return true;
     const state = this.stateOf(tabId);
     const isHeld = this.claims.all.get(tabId) !== undefined;
-    const isRuledOut = (): boolean => this.sites.known('', url, this.browser.tab(tabId).profileId).rule === 'none';
+    const isRuledOut = (): boolean => {
+      const { rule } = this.sites.known('', url, this.browser.tab(tabId).profileId);
+      return rule === 'none' || (rule === 'read' && method !== 'GET');
+    };
     const isBlocked =
       this.sites.isBerth(url) ||
       (isHeld && this.sites.isOutOfBounds(url)) ||

@@ -162,6 +162,34 @@ test('waits for the timers, requests, code and transitions that an action starts
   expect(await tab.click('Fade')).toBe('gone: Toast');
 });
 
+test('waits for several requests to one address, streams, intervals and the services of the browser', async () => {
+  const api = site.at((response, { url }) => setTimeout(() => response.end('1'), url!.endsWith('3') ? 100 : 0));
+  const stream = site.at((response) => {
+    response.setHeader('x-content-type-options', 'nosniff').write(' ');
+    setTimeout(() => response.end('late'), 50);
+  });
+  const scripts = {
+    together: `await Promise.all([0, 1, 2, 3].map((page) => fetch('${api}?' + page)))`,
+    chained: `for (const page of [0, 1, 2, 3]) await fetch('${api}?' + page)`,
+    read: `const reader = (await fetch('${stream}')).body.getReader(); while (!(await reader.read()).done);`,
+    iterated: `for await (const _ of (await fetch('${stream}')).body);`,
+    ticked:
+      'let n = 0; await new Promise((done) => { const h = setInterval(() => ++n === 3 && done(clearInterval(h)), 30) })',
+    posted: 'await scheduler.postTask(() => {}, { delay: 20 })',
+  };
+  const buttons = Object.entries(scripts).map(
+    ([name, script]) => `<button onclick="(async () => { ${script}; say('${name}') })()">${name}</button>`,
+  );
+  const tab = await show(buttons.join(''));
+  for (const name of Object.keys(scripts)) expect(await tab.click(name)).toContain(name);
+});
+
+test('refuses words for a number field, and leaves its value', async () => {
+  const tab = await show('<input type=number aria-label=Count value=5>');
+  expect(await tab.fail('type', { ref: tab.ref('Count'), text: 'six' })).toContain('takes only a number');
+  expect(await tab.do('observe')).toContain('value="5"');
+});
+
 test('does not wait for what the page does anyway, and says what is still pending', async () => {
   const held: ServerResponse[] = [];
   const never = site.at((response) => held.push(response));
@@ -216,6 +244,12 @@ test('runs a batch with one result, checks it first, and names the step that fai
 test("evaluates in the page's world, and sends raw commands for the owner", async () => {
   const tab = await show('<script>answer = 42</script>');
   expect(await tab.do('evaluate', { expression: 'Promise.resolve({ answer })' })).toEqual({ answer: 42 });
+  for (const start of [1, 2]) {
+    const expression = `const x = await ${start}; [x, new Date(0), new Set([3]), new DOMPoint(4), out]`;
+    const value = [start, '1970-01-01T00:00:00.000Z', [3], { x: 4, y: 0, z: 0, w: 1 }, '<p id="out"></p>'];
+    expect(await tab.do('evaluate', { expression })).toEqual(value);
+  }
+  expect(await tab.fail('evaluate', { expression: 'window' })).toContain('no cycles');
   expect(await tab.fail('evaluate', { expression: 'nope()' })).toContain('nope is not defined');
   const { result } = await berth.call('browser_cdp', {
     tabId: tab.tabId,

@@ -1,5 +1,7 @@
 import { ToolError } from '../../../protocol/result.ts';
+import { originOf } from '../../browser/index.ts';
 import type { Aim, AimOptions, Box, Facts, Point, Trigger } from '../page/api.ts';
+import { findClosedRoots } from '../tab/closed-roots.ts';
 import type { PageDocument } from '../tab/document.ts';
 import type { Target } from '../tab/documents.ts';
 import { isRefusal, type Visit } from '../tab/visit.ts';
@@ -48,7 +50,12 @@ export async function reachFocus(visit: Visit): Promise<Target & { facts: Facts 
   let document = await visit.documents.main();
   for (;;) {
     await visit.access.authorize(await document.address(), CONTROL);
-    const facts = await document.call('focused');
+    let facts = await document.call('focused');
+    if (!facts.isFocusable && visit.access.delegate) {
+      // The keyboard is in a closed shadow root of this element.
+      await findClosedRoots(document);
+      facts = await document.call('focused');
+    }
     if (facts.kind !== 'frame') return { document, id: facts.id, facts };
     document = await visit.documents.inside({ document, id: facts.id });
   }
@@ -84,7 +91,7 @@ export async function confirm(
 export async function refuseSecret(visit: Visit, document: PageDocument, { isSecret }: Facts): Promise<void> {
   const address = await document.address();
   if (!isSecret || !visit.access.protectsSecrets(address)) return;
-  const remedy = `Ask the user to fill it, or to mark ${address} as the project's own in Settings.`;
+  const remedy = `Ask the user to fill it, or to mark ${originOf(address)} as the project's own in Settings.`;
   throw new ToolError('PERMISSION_DENIED', `That field takes a password, a one-time code or a card. ${remedy}`);
 }
 

@@ -2,7 +2,7 @@ import { ToolError } from '../../../protocol/result.ts';
 import type { Facts } from '../page/api.ts';
 import type { Target } from '../tab/documents.ts';
 import { isRefusal, type Visit } from '../tab/visit.ts';
-import { inspect, reach, refuseSecret } from './aim.ts';
+import { confirm, inspect, reach, refuseSecret } from './aim.ts';
 import { focus, typeInto } from './keyboard.ts';
 import { click } from './pointer.ts';
 
@@ -26,6 +26,9 @@ export async function select(visit: Visit, target: Target, options: string[]): P
   const facts = await inspect(visit, target);
   await refuseSecret(visit, document, facts);
   if (facts.kind === 'select') {
+    // A list of actions carries out the one that is chosen.
+    const words = options.join(', ');
+    await confirm(visit, document, { words, hints: '' }, `Choose "${words}" in ${facts.label}`);
     await focus(visit, target, 'keep');
     visit.checkMayAct();
     await visit.accepted(target, document.call('choose', id, options));

@@ -37,6 +37,8 @@ export async function typeInto(visit: Visit, target: Target, text: string, appen
   const { document, id } = target;
   const facts = await focus(visit, target, append ? 'end' : 'all');
   await refuseSecret(visit, document, facts);
+  if (facts.isNumeric && !/^[\d\s.,e+-]*$/i.test(text))
+    throw new ToolError('VALIDATION_ERROR', `${document.refOf(id)} takes only a number.`);
   visit.checkMayAct();
   if (facts.kind === 'picker') {
     await visit.accepted(target, document.call('setValue', facts.id, text));

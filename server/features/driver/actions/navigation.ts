@@ -58,6 +58,11 @@ export async function move(visit: Visit, where: Move): Promise<void> {
     throw new ToolError('CONFLICT', `There is no page to go ${where} to.`);
   }
   await checkDestination(visit, entry.url);
+  if (where === 'reload' && visit.state.posted.has(entry.url.replace(/#.*/, ''))) {
+    const summary = 'Reload the answer to a form, which sends that form again.';
+    await visit.access.authorize(entry.url, CONTROL, (site) => beyondControl('site-action', site, { summary }));
+    visit.checkMayAct();
+  }
   visit.viewer.seen = undefined;
   visit.loading.expect();
   await entry.go();

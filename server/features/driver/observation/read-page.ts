@@ -1,3 +1,4 @@
+import { originOf } from '../../browser/index.ts';
 import type { Outline } from '../page/api.ts';
 import { DocumentGone, type PageDocument } from '../tab/document.ts';
 import type { Visit } from '../tab/visit.ts';
@@ -59,7 +60,7 @@ class Reader {
       const inner = await this.visit.documents.inside({ document, id: row.line.id ?? 0 });
       const address = await inner.address();
       if (this.visit.access.mayRead(address)) return { inner, outline: await inner.outline(this.mayReuse) };
-      return `not shown: ${oneLine(address, 100)} needs the user's leave; observe with this scope to ask`;
+      return `not shown: ${oneLine(originOf(address), 100)} needs the user's leave; observe with this scope to ask`;
     };
     const outcome = (await within(FRAME_PATIENCE_MS, read()).catch(() => undefined)) ?? 'not read: it does not answer';
     if (typeof outcome !== 'string') return this.rowsOf(outcome.inner, outcome.outline, row, level + 1);

@@ -1,5 +1,6 @@
 import { ToolError } from '../../../protocol/result.ts';
 import type { Box } from '../page/api.ts';
+import { findClosedRoots } from '../tab/closed-roots.ts';
 import type { PageDocument } from '../tab/document.ts';
 import type { Visit } from '../tab/visit.ts';
 import { within } from '../tab/within.ts';
@@ -25,11 +26,12 @@ async function mask(visit: Visit, document: PageDocument, masked: PageDocument[]
     await mask(visit, inner, masked, level + 1);
     return true;
   };
+  const protects = visit.access.protectsSecrets(await document.address());
+  if (protects || visit.page.frames.size > 0) await findClosedRoots(document);
   const frames = await document.call('frames');
   await Promise.all(
     frames.map(async (id) => (await within(FRAME_PATIENCE_MS, maskFrame(id)).catch(() => false)) || hidden.push(id)),
   );
-  const protects = visit.access.protectsSecrets(await document.address());
   masked.push(document);
   await document.call('mask', hidden, protects, protects ? visit.state.secrets.searched : []);
 }

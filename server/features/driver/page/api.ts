@@ -70,6 +70,8 @@ export interface Trigger {
   method?: string;
   /** The text of the dialog that it answers. */
   question?: string;
+  /** It is a button that shows a price, or stands with the fields of a card. */
+  takesMoney?: boolean;
   /** The form that it submits. */
   form?: FormFacts;
 }
@@ -83,6 +85,9 @@ export interface Facts {
   isEmpty: boolean;
   isReadOnly: boolean;
   isMultiple: boolean;
+  isNumeric: boolean;
+  /** It can hold the keyboard itself. */
+  isFocusable: boolean;
   /** It offers options to choose from. */
   isList: boolean;
   isExpanded: boolean;

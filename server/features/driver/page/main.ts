@@ -8,14 +8,15 @@ import { choose, findOption, focus, setValue } from './input/fields.ts';
 import { settle, watch } from './input/settle.ts';
 import { mask, unmask } from './mask.ts';
 import { outline, place } from './outline/outline.ts';
-import { activeElement, elementAtPoint, queryAll } from './tree.ts';
+import { activeElement, elementAtPoint, noteRootsAround, queryAll } from './tree.ts';
 
 function using<Value>(id: number, use: (element: Element) => Value): Value | Refusal {
   const element = elementOf(id);
   return element ? use(element) : STALE;
 }
 
-const api: PageApi & { element: typeof elementOf } = {
+const api: PageApi & { element: typeof elementOf; noteRootsAround: typeof noteRootsAround } = {
+  noteRootsAround,
   element: elementOf,
   place,
   outline,

@@ -18,10 +18,26 @@ export const CARD_FIELD = new RegExp(
   ].join('|'),
 );
 
+/** A card's digits, in one piece or grouped as cards print them. */
+const CARD_NUMBER =
+  /(?<!\d\.?)(?:[3-6]\d|2[2-7])\d\d([\s+-]?)(?:\d{4}\1\d{4}\1\d{4}(?:\d{3})?|\d{6}\1\d{4,5})(?!\.?\d)/g;
+
+function passesLuhn(number: string): boolean {
+  const digits = [...number.replace(/\D/g, '')].reverse().map(Number);
+  return (
+    digits.reduce((sum, digit, index) => sum + (index % 2 ? (digit * 2) % 9 || (digit && 9) : digit), 0) % 10 === 0
+  );
+}
+
+/** A card number is known wherever it stands, by its form and its check digit. */
+export function replaceCards(text: string, mask: string): string {
+  return text.replace(CARD_NUMBER, (number) => (passesLuhn(number) ? mask : number));
+}
+
 /** `cardNumber`, `card_number` and `Card-Number` all become `card number`. */
 export function spaceWords(text: string): string {
   return text
-    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
+    .replace(/(\p{Ll})([\p{Lu}\d])/gu, '$1 $2')
     .replace(/[-_.[\]]+/g, ' ')
     .toLowerCase();
 }

@@ -1,6 +1,18 @@
 /** The tree as it is drawn: through open shadow roots and slots. */
 import { squeeze } from './text.ts';
 
+/** Closed shadow roots that the server has found, by host. They are searched for secrets, but never read out. */
+const closedRoots = new WeakMap<Element, ShadowRoot>();
+
+export function noteRootsAround(node: Node): void {
+  for (let root = node.getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode())
+    closedRoots.set(root.host, root);
+}
+
+function shadowOf(element: Element): ShadowRoot | undefined {
+  return element.shadowRoot ?? closedRoots.get(element);
+}
+
 export function parentOf(node: Node): Element | null {
   const parent = (node as Element).assignedSlot ?? node.parentNode;
   if (parent instanceof ShadowRoot) return parent.host;
@@ -25,8 +37,10 @@ export function isWithin(inner: Element | null, outer: Element): boolean {
 
 export function queryAll(selector: string, root: ParentNode = document): Element[] {
   const found = [...root.querySelectorAll(selector)];
-  for (const { shadowRoot } of root.querySelectorAll('*'))
-    if (shadowRoot) found.push(...queryAll(selector, shadowRoot));
+  for (const element of root.querySelectorAll('*')) {
+    const shadow = shadowOf(element);
+    if (shadow) for (const each of queryAll(selector, shadow)) found.push(each);
+  }
   return found;
 }
 
@@ -48,9 +62,11 @@ export function isHitAt(element: Element, x: number, y: number): boolean {
 }
 
 export function activeElement(): Element {
-  let element = document.activeElement ?? document.documentElement;
-  while (element.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
-  return element;
+  const deepest = (element: Element): Element => {
+    const inner = shadowOf(element)?.activeElement;
+    return inner ? deepest(inner) : element;
+  };
+  return deepest(document.activeElement ?? document.documentElement);
 }
 
 export function isShown(element: Element): boolean {

@@ -33,7 +33,7 @@ export class PageDocument implements Source {
   constructor(
     readonly cdp: CDPSession,
     readonly frameId: string,
-    readonly context: Pick<Protocol.Runtime.ExecutionContextDescription, 'uniqueId'>,
+    readonly context: Pick<Protocol.Runtime.ExecutionContextDescription, 'id' | 'uniqueId'>,
     private readonly refs: RefCounter,
   ) {}
 
@@ -47,7 +47,7 @@ export class PageDocument implements Source {
   /** The address whose site rules apply to it. A blank or sandboxed frame belongs to the page that made it. */
   async address(): Promise<string> {
     const { url, origin } = await this.load();
-    if (isWeb(origin)) return origin;
+    if (isWeb(origin)) return isWeb(url) ? url : origin;
     return this.parent && /^(about|data|blob|chrome-error):/.test(url) ? this.parent.document.address() : url;
   }
 

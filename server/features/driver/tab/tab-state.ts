@@ -33,6 +33,8 @@ export class TabState {
   page: PageState | undefined;
   /** How many calls of its holder are running. */
   actions = 0;
+  /** Addresses whose page was last asked for by sending a form, which a reload sends again. */
+  readonly posted = new Set<string>();
   /** The last address that the tab was kept from. */
   blockedUrl: string | undefined;
 

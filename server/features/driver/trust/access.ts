@@ -1,4 +1,5 @@
-import type { Site, Subject, ToolContext } from '../../../core/index.ts';
+import { unescape as decode } from 'node:querystring';
+import { isSecretPath, type Site, type Subject, type ToolContext } from '../../../core/index.ts';
 import type { Tab } from '../../../protocol/browser.ts';
 import { type Capability, type Delegate, isDelegate } from '../../../protocol/caller.ts';
 import type { NeedKind, Preview } from '../../../protocol/permissions.ts';
@@ -16,6 +17,13 @@ export function outOfBounds(): ToolError {
 /** A need that asks even in `auto`, except on the project's own sites. */
 export function beyondControl(kind: NeedKind, site: Site, preview: Preview): Subject {
   return { site, needs: [{ kind, target: site.origin }], preview: () => preview };
+}
+
+/** A dev server may serve any file of the project, so an address there that names a secret one needs that file's grant. */
+function withSecretFile(subject: Subject, url: string): Subject {
+  const path = subject.site?.own && decode(URL.parse(url)?.pathname ?? '').replace(/^\/+|\/+$/g, '');
+  if (!path || !isSecretPath(path)) return subject;
+  return { ...subject, needs: [...(subject.needs ?? []), { kind: 'secret', target: path }] };
 }
 
 /** What one caller may see and do on each origin in one tab. For the owner, that is everything. */
@@ -36,7 +44,7 @@ export class Access {
 
   mayRead(url: string): boolean {
     const site = this.siteOf(url);
-    return !site || (!this.sites.isOutOfBounds(url) && this.context.allows({ site }, READ));
+    return !site || (!this.sites.isOutOfBounds(url) && this.context.allows(withSecretFile({ site }, url), READ));
   }
 
   isBarred(url: string): boolean {
@@ -61,9 +69,9 @@ export class Access {
     const site = this.siteOf(url);
     if (!site || !this.delegate) return false;
     if (this.sites.isOutOfBounds(url)) throw outOfBounds();
-    if (this.context.allows(subjectOf(site), capabilities)) return false;
+    if (this.context.allows(withSecretFile(subjectOf(site), url), capabilities)) return false;
     const current = await this.sites.current(this.delegate.projectId, url, this.tab.profileId);
-    await this.context.authorize(subjectOf(current), capabilities);
+    await this.context.authorize(withSecretFile(subjectOf(current), url), capabilities);
     return true;
   }
 }

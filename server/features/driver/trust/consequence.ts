@@ -4,6 +4,9 @@ import { CONSEQUENCES, type Consequence, DECLINING, HARMLESS } from './words.ts'
 
 /** A link with more words than this is a headline. */
 const MAX_LINK_WORDS = 4;
+const LETTER = /\p{L}/u;
+/** An address that is itself the order to delete. */
+const DELETING_ADDRESS = /[/=](delete|destroy|remove|trash)(\.php)?\/?([?&]|$)/i;
 
 export function consequenceOfWords(text: string): Consequence | undefined {
   // Full-width letters and soft hyphens read the same to a person.
@@ -31,22 +34,26 @@ function consequenceOfForm(form: FormFacts, words: string): Consequence | undefi
 }
 
 /** Following a link mostly leads to a page that asks. Documentation is full of links named `remove()` or `send`. */
-function consequenceOfLink(href: string, words: string): Consequence | undefined {
-  if (href.includes('#') || /\w[.(]\S/.test(words) || words.split(' ').length > MAX_LINK_WORDS) return undefined;
+function consequenceOfLink(href: string, words: string, hints: string): Consequence | undefined {
+  if (/#(?!!?\/)/.test(href) || /\w[.(]\S/.test(words)) return undefined;
+  if (DELETING_ADDRESS.test(href) || (!LETTER.test(words) && consequenceOfCode(hints) === 'delete')) return 'delete';
+  if (words.split(' ').length > MAX_LINK_WORDS) return undefined;
   const kind = consequenceOfWords(words);
   return kind === 'buy or pay' || kind === 'delete' || kind === consequenceOfWords(spaceWords(href)) ? kind : undefined;
 }
 
 /** What setting this off would commit the user to, judged by its words and by the structure around it. */
-export function consequenceOf({ words, hints, href, method, question, form }: Trigger): Consequence | undefined {
+export function consequenceOf(trigger: Trigger): Consequence | undefined {
+  const { words, hints, href, method, question, takesMoney, form } = trigger;
   if (method?.toLowerCase() === 'delete') return 'delete';
-  if (href !== undefined && !method) return consequenceOfLink(href, words);
-  const hasWords = /\p{L}/u.test(words);
+  if (href !== undefined && !method) return consequenceOfLink(href, words, hints);
+  const hasWords = LETTER.test(words);
   const said = consequenceOfWords(words) ?? (hasWords ? undefined : consequenceOfCode(hints));
   if (said) return said;
   if (/🗑/u.test(words)) return 'delete';
   const ofForm = form && consequenceOfForm(form, words);
   if (ofForm) return ofForm;
+  if (takesMoney && !HARMLESS.test(words) && !DECLINING.test(words)) return 'buy or pay';
   if (method && method.toLowerCase() !== 'get' && !HARMLESS.test(words)) return 'send';
   // "Yes" means whatever was asked.
   return question && hasWords && !DECLINING.test(words) && words.length < 30 ? consequenceOfWords(question) : undefined;

@@ -78,6 +78,10 @@ test('an unseen secret is known by its key or its check digit', () => {
     /^(?!.*abc).*404/,
   );
   expect(scrubData('name="pwd"\r\n\r\nabc\r\n')).toBe('name="pwd"\r\n\r\n[hidden]\r\n');
+  expect(scrubData('{user: "ada", cvc: "123"} http://ada:abc@host/')).toBe(
+    '{user: "ada", cvc: [hidden]} http://ada:[hidden]@host/',
+  );
+  expect(scrubData('2223003122003222. 3782 822463 10005 12/30')).toBe('[hidden]. [hidden] 12/30');
   expect(scrubData('paid with 5555 5555 5555 4444, order 5555555555554445')).toBe(
     'paid with [hidden], order 5555555555554445',
   );

@@ -1,5 +1,5 @@
 import type { Secret } from '../page/api.ts';
-import { CARD_FIELD, SECRET_FIELD, spaceWords } from '../page/secret-words.ts';
+import { CARD_FIELD, replaceCards, SECRET_FIELD, spaceWords } from '../page/secret-words.ts';
 
 export const MASK = '[hidden]';
 
@@ -9,18 +9,16 @@ const MAX_KEPT = 200;
 const MAX_SECRET_LENGTH = 1000;
 const CREDENTIAL_HEADER = /cookie|authorization|authenticat|token|secret|api-?key|session|csrf|xsrf/i;
 const CREDENTIAL_KEY = /token|secret|api ?key|credential|session ?id|^(pan|card|exp ?(month|year|date)|expiry)$/;
-const CARD_NUMBER = /(?<![\d.])[3-6]\d{3}(?:[ +-]?\d){10,15}(?![\d.])/g;
+const ADDRESS_PASSWORD = /(:\/\/[^\s/:@]{0,200}:)[^\s/@]{1,200}@/g;
 const JSON_PAIR =
   /(\\?"([^"\\\n]{1,80})\\?"\s{0,9}:\s{0,9})("[^"\\]*(?:\\.[^"\\]*)*"?|\\"[^"]*\\"|-?\d[\d.]*|\[[^[\]{}]*\])/g;
-/** A key and its value in JSON, in a query or form, and in a multipart body. */
-const PAIRS = [JSON_PAIR, /((?:^|[?&#;])([^=&?#;\s]{1,80})=)([^&#\s]*)/g, /(name="([^"\r\n]{1,80})"\r\n\r\n)([^\r]*)/g];
-
-function passesLuhn(number: string): boolean {
-  const digits = [...number.replace(/\D/g, '')].reverse().map(Number);
-  return (
-    digits.reduce((sum, digit, index) => sum + (index % 2 ? (digit * 2) % 9 || (digit && 9) : digit), 0) % 10 === 0
-  );
-}
+/** A key and its value in JSON, in an object as the console prints it, in a query or form, and in a multipart body. */
+const PAIRS = [
+  JSON_PAIR,
+  /([{,(] ?([\w$]{1,40}): ?)("[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\n]{0,200}'|\d+)/g,
+  /((?:^|[?&#;])([^=&?#;\s]{1,80})=)([^&#\s]*)/g,
+  /(name="([^"\r\n]{1,80})"\r\n\r\n)([^\r]*)/g,
+];
 
 /** A server can send a form with its secret fields already filled. */
 function maskInputs(html: string): string {
@@ -73,9 +71,13 @@ export class Secrets {
   }
 
   /** For what a page shows. */
-  readonly scrub = (text: string): string => this.searched.reduce((rest, each) => rest.replaceAll(each, MASK), text);
+  readonly scrub = (text: string): string =>
+    replaceCards(
+      this.searched.reduce((rest, each) => rest.replaceAll(each, MASK), text),
+      MASK,
+    );
 
-  /** For addresses, bodies and logs, where a value is also known by its key or, for a card, by its check digit. */
+  /** For addresses, bodies and logs, where a value is also known by its key. */
   readonly scrubData = (text: string): string => {
     const maskPair = (pair: string, start: string, key: string, value: string): string => {
       const words = spaceWords(key.replace(/%5[bd]/gi, ' ')).trim();
@@ -90,10 +92,8 @@ export class Secrets {
       // JSON is often carried as a string within JSON.
       return value.startsWith('"{') ? start + value.replace(JSON_PAIR, maskPair) : pair;
     };
-    return PAIRS.reduce((rest, pattern) => rest.replace(pattern, maskPair), maskInputs(this.scrub(text))).replace(
-      CARD_NUMBER,
-      (number) => (passesLuhn(number) ? MASK : number),
-    );
+    const plain = maskInputs(this.scrub(text)).replace(ADDRESS_PASSWORD, `$1${MASK}@`);
+    return PAIRS.reduce((rest, pattern) => rest.replace(pattern, maskPair), plain);
   };
 }
 

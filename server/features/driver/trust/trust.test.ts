@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import { startBerth, type TestBerth, until } from '../../../testing/index.ts';
 import { callForText, mcpOverHttp } from '../../../testing/mcp.ts';
-import { redirectTo, refIn, startSite, type TestSite } from '../testing/site.ts';
+import { linesOf, redirectTo, refIn, startSite, type TestSite } from '../testing/site.ts';
 import { oneTab, type TestTab, tabOf } from '../testing/tab.ts';
 
 const DENIED = /^PERMISSION_DENIED/;
@@ -260,6 +260,68 @@ test('a consequential action asks first, however it is set off, except on an own
     outcome: 'fine gone',
   });
   expect(await (await show(html, own)).click('Konto')).toBe('gone');
+});
+
+test.each([
+  ['a link that is a button', '<a href="#!" ACT>Delete</a>'],
+  ['a link with only an icon', '<a href="/items/3" ACT><i class="fa-trash">&#xf1f8;</i></a>'],
+  ['a wordy link to a deleting address', '<a href="/account/delete" ACT>Yes, I am quite sure of it</a>'],
+  ['a scripted button beside a card', '<div><input autocomplete=cc-number><button ACT>Qapla</button></div>'],
+  [
+    'a form whose card is in a frame',
+    '<form><iframe title="Secure card input"></iframe><button ACT>Qapla</button></form>',
+  ],
+  ['a price', '<button ACT>$4.99</button>'],
+  ['a switch', '<button role=switch ACT>Publish</button>'],
+  ['the icon in a scripted button', '<div onclick="say(1)"><svg width=30 height=30 AT></svg> Delete</div>'],
+])('%s asks first', async (_name, html) => {
+  const at = 'style="position:fixed;left:0;top:0;padding:20px"';
+  const tab = await show(html.replace('ACT', `${at} onclick="say(1);return false"`).replace('AT', at));
+  expect((await answering(false, tab.fail('click', { x: 25, y: 25 }))).kinds).toEqual(['site-action']);
+});
+
+test('a list of actions and the reload of a sent form ask, and a link within the page does not', async () => {
+  const receipt = site.at('Paid');
+  const tab = await show(`<select><option>Actions<option>Delete all</select><a href="#remove">remove</a><p id=remove>
+    <form method=post action=${receipt}><button>Pay</button></form>`);
+  const choice = tab.fail('select', { ref: tab.ref('combobox'), option: 'Delete all' });
+  expect((await answering(false, choice)).outcome).toMatch(DENIED);
+  expect(await tab.click('link')).toContain('#remove');
+  await asOwner(tab).click('Pay');
+  expect((await answering(false, tab.fail('navigate', { url: 'reload' }))).outcome).toMatch(DENIED);
+  expect(site.asked.filter((path) => receipt.endsWith(path))).toHaveLength(1);
+});
+
+test('no form is sent to a read-only site', async () => {
+  const guarded = await startSite();
+  await berth.call('site_set_rule', { origin: guarded.origin, rule: 'read' });
+  const tab = await show(`<form method=post action=${guarded.at('Done')}><button>Go</button></form>`, own);
+  expect(await tab.click('Go')).toContain('blocked');
+  expect(guarded.asked).toEqual([]);
+});
+
+test('a card or a code is hidden wherever the page shows it, in a closed shadow root too', async () => {
+  const showing = (card: string, code: string) =>
+    show(`<style>*{font-family:monospace;caret-color:transparent}</style><p>Your card is ${card}.</p>
+      <div>${card.replace(/\d{4}/g, '<b>$&</b>')}</div><input aria-label=Number value="${card}">
+      <input aria-label=Code inputmode=numeric maxlength=4 value=${code}><input name=otp1 value=${code}>
+      <div><template shadowrootmode=closed><p><input name=cvc value=${code} autofocus></template></div>`);
+  const picture = await (await showing('5555 5555 5555 4444', '1111')).do('screenshot');
+  const tab = await showing('4111 1111 1111 1111', '9182');
+  expect(linesOf(tab.page).join()).not.toMatch(/4111 |"9182/);
+  expect(await tab.fail('press', { keys: '1' })).toMatch(DENIED);
+  expect(await tab.do('screenshot')).toBe(picture);
+});
+
+test("a secret file that the project's server gives out needs its grant", async () => {
+  const url = `${own.at('KEY=hush')}/%2Eenv`;
+  const tab = await show(`<iframe src="${url}"></iframe>`, own);
+  expect(tab.page).not.toContain('hush');
+  const id = Number((await asOwner(tab).do('network', { find: 'env' })).match(/#(\d+)/)![1]);
+  expect((await answering(false, tab.fail('network', { id }))).kinds).toEqual(['secret']);
+  expect((await answering(false, tab.fail('navigate', { url }))).kinds).toEqual(['secret']);
+  await asOwner(tab).do('navigate', { url });
+  expect((await answering(false, tab.fail('observe'))).kinds).toEqual(['secret']);
 });
 
 test('an upload gives no secret file, and nothing outside the project', async () => {

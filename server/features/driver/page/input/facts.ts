@@ -1,5 +1,5 @@
 import type { Facts, FormFacts, Trigger } from '../api.ts';
-import { catchUp } from '../changes.ts';
+import { catchUp, hasHandler } from '../changes.ts';
 import { idOf } from '../ids.ts';
 import { computedName, labelOf } from '../outline/names.ts';
 import { NAMED_BY_CONTENT, roleOf } from '../outline/roles.ts';
@@ -13,6 +13,13 @@ const PRICE = /\p{Sc}\s?\d|\d\s?(\p{Sc}|円|元|원|zł|kr\b|Kč|руб|USD|EUR|
 const BUTTONS = 'button,[role=button],input[type=submit],input[type=image]';
 /** How far up from a message box its Send button is looked for. */
 const COMPOSER_LEVELS = 4;
+/** How far up from a button with no form the fields of a card are looked for. */
+const CHECKOUT_LEVELS = 3;
+/** More fields than this are a table or a settings page, and no checkout. */
+const MAX_CHECKOUT_FIELDS = 40;
+/** A long text is a card or a paragraph, whose words say nothing of what a click does. */
+const MAX_LABEL = 80;
+const PAYMENT_FRAME = /payment|card|checkout|stripe|braintree|adyen|paypal/i;
 
 function kindOf(element: Element): Facts['kind'] {
   if (element instanceof HTMLSelectElement) return 'select';
@@ -28,6 +35,28 @@ function kindOf(element: Element): Facts['kind'] {
   return (element as HTMLElement).isContentEditable || role === 'textbox' ? 'editor' : 'other';
 }
 
+/** Payment services draw their fields in frames. */
+function hasPaymentFrame(area: Element): boolean {
+  return [...area.getElementsByTagName('iframe')].some(({ title, name }) => PAYMENT_FRAME.test(`${title} ${name}`));
+}
+
+/** A script can pay from any button, with or without a form. */
+function standsWithCard(button: Element): boolean {
+  let levels = 0;
+  const isArea = (each: Element): boolean => levels++ === CHECKOUT_LEVELS || parentOf(each) === document.body;
+  const area = closest(button, (each) => each.localName === 'form') ?? closest(button, isArea) ?? button;
+  const fields = area.getElementsByTagName('input');
+  return !fields[MAX_CHECKOUT_FIELDS] && ([...fields].some(isCardField) || hasPaymentFrame(area));
+}
+
+/** Where a link leads, unless it only dresses up a script's button. */
+function destinationOf(control: Element): string | undefined {
+  const href = control instanceof HTMLAnchorElement && roleOf(control) === 'link' && control.getAttribute('href');
+  if (!href || href.startsWith('javascript:')) return undefined;
+  const name = /^#(?!!?\/)(.*)/.exec(href)?.[1];
+  return name === undefined || document.getElementById(name) || document.getElementsByName(name)[0] ? href : undefined;
+}
+
 function formFacts(form: HTMLFormElement, submitter: Element | undefined): FormFacts {
   const fields = [...form.querySelectorAll('input,select,textarea')].filter(isField);
   const override = fields.find(({ name }) => name === '_method')?.value;
@@ -35,7 +64,7 @@ function formFacts(form: HTMLFormElement, submitter: Element | undefined): FormF
     method: override ?? submitter?.getAttribute('formmethod') ?? form.getAttribute('method') ?? 'get',
     action: submitter?.getAttribute('formaction') ?? form.getAttribute('action') ?? '',
     isSearch: !!form.closest('search,[role=search]') || !!form.querySelector('[type=search],[name=q]'),
-    hasCard: fields.some(isCardField),
+    hasCard: fields.some(isCardField) || hasPaymentFrame(form),
     hasMessage: !!form.querySelector('textarea,[contenteditable],[type=file]'),
     showsPrice: PRICE.test(shownText(form)),
   };
@@ -49,34 +78,45 @@ function hintsOf(control: Element): string {
 
 function triggerOf(control: Element): Trigger {
   const { form, type } = control as HTMLInputElement;
-  const href = control instanceof HTMLAnchorElement ? control.getAttribute('href') : null;
   const dialog = closest(control, (each) => each.matches('dialog,[role=dialog],[role=alertdialog]'));
   const shown = shownText(control);
   const name = computedName(control);
+  const submits = form && (type === 'submit' || type === 'image');
+  const isPriced = name.length <= MAX_LABEL && PRICE.test(name);
   return {
-    // A long text is a card or a paragraph, whose words say nothing of what a click does.
-    words: name.includes(shown) || shown.length > 80 ? name : squeeze(`${name} ${shown}`),
+    words: name.includes(shown) || shown.length > MAX_LABEL ? name : squeeze(`${name} ${shown}`),
     hints: hintsOf(control),
-    href: href && !/^(#?$|javascript:)/.test(href) ? href : undefined,
+    href: destinationOf(control),
     method:
       control.getAttribute('data-turbo-method') ??
       control.getAttribute('data-method') ??
       ['delete', 'post', 'put', 'patch'].find((method) => control.hasAttribute(`hx-${method}`)),
     question: dialog && shownText(dialog).slice(0, 400),
-    form: form && (type === 'submit' || type === 'image') ? formFacts(form, control) : undefined,
+    takesMoney: roleOf(control) === 'button' && (isPriced || (!submits && standsWithCard(control))),
+    form: submits ? formFacts(form, control) : undefined,
   };
+}
+
+/** The icon in a scripted button has no words of its own. */
+function wordedAround(element: Element): Element {
+  if (element.textContent?.trim()) return element;
+  const around = closest(element, (each) => hasHandler(each) || each.hasAttribute('onclick'));
+  const length = around?.textContent?.trim().length ?? 0;
+  return around && length > 0 && length <= MAX_LABEL ? around : element;
 }
 
 /** A click lands on the control around the element, or on the control of the label around it. */
 function onClick(element: Element): Trigger | undefined {
   const around = closest(element, (each) => each.localName === 'label' || NAMED_BY_CONTENT.has(roleOf(each) ?? ''));
-  const control = around instanceof HTMLLabelElement ? (around.control ?? around) : (around ?? element);
+  const control = around instanceof HTMLLabelElement ? (around.control ?? around) : (around ?? wordedAround(element));
   const isInert = /^(tab|treeitem)$/.test(roleOf(control) ?? '') || control.matches('html,body,summary');
-  return kindOf(control) === 'other' && !isInert ? triggerOf(control) : undefined;
+  // A checkbox waits for its form to be sent. A switch acts at once.
+  const acts = kindOf(control) === 'other' || control.matches('[role=switch],[aria-pressed]');
+  return acts && !isInert ? triggerOf(control) : undefined;
 }
 
 function onEnter(element: Element, kind: Facts['kind']): Trigger | undefined {
-  if (kind === 'other') return onClick(element);
+  if (kind === 'other' || (kind === 'toggle' && element.localName !== 'input')) return onClick(element);
   const { form } = element as HTMLInputElement;
   if (form && kind !== 'text') {
     const submitter = [...form.elements].find((each) => each.matches('button:default,[type=submit],[type=image]'));
@@ -105,6 +145,9 @@ export function factsOf(element: Element): Facts {
     isEmpty: kind !== 'editor' && valueIn(element) === '',
     isReadOnly: element.hasAttribute('readonly'),
     isMultiple: element.hasAttribute('multiple'),
+    isNumeric: element.matches('input[type=number]'),
+    isFocusable:
+      (element as HTMLElement).tabIndex >= 0 || kind !== 'other' || element.matches('html,body,dialog,[tabindex]'),
     isList: /^(combobox|listbox)$/.test(roleOf(element) ?? '') || element.hasAttribute('aria-haspopup'),
     isExpanded: element.ariaExpanded === 'true',
     hearsKeys: catchUp() || closest(element, hasKeyAttribute) !== undefined,
