@@ -83,7 +83,16 @@ test('the view gives way to a drag, and to an emulated device', async () => {
   await shown();
   await berth.call('tab_emulate', { tabId, device: 'pixel-8' });
   await givenWay();
-  await berth.call('tab_emulate', { tabId, device: null });
+  await berth.call('tab_emulate', { tabId, device: 'none' });
+  await shown();
+});
+
+test('the view gives way while an agent has the tab, so that what it touches can be marked', async () => {
+  const { projectId } = (await berth.call('project_list', {})).projects[0]!;
+  const agent = await berth.delegate(projectId, 'auto');
+  await agent.call('browser_use_start', { tabId });
+  await givenWay();
+  await agent.call('browser_use_end', { tabId });
   await shown();
 });
 

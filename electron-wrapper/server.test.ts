@@ -66,11 +66,35 @@ test('a tab that holds what someone typed stays where it is, and one app at a ti
 test('a call that the app dies under fails with the cause, and the next one works', async () => {
   const attachment = await arrive();
   const { tabId } = await berth.call('browser_open', { url: site.at('') });
+  expect(await nativeTabs()).toContain(tabId);
   const waiting = evaluate(berth, tabId, `new Promise(() => fetch('/waiting'))`).catch(String);
   await until(() => site.asked.includes('/waiting'));
   await attachment.detach();
   expect(await waiting).toContain('The next call starts it');
   expect(await evaluate(berth, tabId, '6 * 7')).toBe(42);
+});
+
+test('a pane that shows the native view gets no pictures, while a plain browser still does', async () => {
+  const attachment = await arrive();
+  const { tabId } = await berth.call('browser_open', { url: site.at('') });
+  const native = await attachPane(berth, tabId);
+  native.send({
+    type: 'view',
+    width: 700,
+    height: 500,
+    pixelRatio: 1,
+    prefersDark: false,
+    isMac: false,
+    isNative: true,
+  });
+  await until(async () => (await evaluate(berth, tabId, 'innerWidth')) === 700);
+  const plain = await attachPane(berth, tabId);
+  const before = [native.frames, plain.frames] as const;
+  await evaluate(berth, tabId, 'document.body.style.background = "teal"');
+  await until(() => plain.frames > before[1]);
+  expect(native.frames).toBe(before[0]);
+  await berth.call('tab_close', { tabId });
+  await attachment.detach();
 });
 
 test('an agent cannot attach', async () => {

@@ -62,7 +62,8 @@ export class Stage {
   private move(view: TabView, workbench: Workbench | undefined, isInFront: boolean): void {
     const now = this.places.get(view);
     if (now && now.workbench === workbench && now.isInFront === isInFront) return;
-    const left = now?.workbench === workbench ? undefined : now?.workbench?.window;
+    // A view that is added again where it already is comes to the front, so it is taken out first.
+    const left = now?.workbench?.window;
     if (left && !left.isDestroyed()) left.contentView.removeChildView(view.native);
     this.places.set(view, { workbench, isInFront });
     if (isInFront) workbench?.window.contentView.addChildView(view.native);

@@ -1,5 +1,13 @@
 import { join } from 'node:path';
-import { BaseWindow, dialog, type IpcMainInvokeEvent, shell, type WebContents, WebContentsView } from 'electron';
+import {
+  BaseWindow,
+  dialog,
+  type IpcMainInvokeEvent,
+  nativeTheme,
+  shell,
+  type WebContents,
+  WebContentsView,
+} from 'electron';
 import type { DesktopEvent, ViewPlace } from '../../server/protocol/desktop.ts';
 import { CONFINED, isWorkbench } from '../rules.ts';
 import type { Stage } from './stage.ts';
@@ -28,7 +36,7 @@ export class Workbench {
     this.window = window;
     this.contents = contents;
     // Views lie behind it, and must not show through while it loads.
-    page.setBackgroundColor('#808080');
+    page.setBackgroundColor(nativeTheme.shouldUseDarkColors ? '#181a1f' : '#fff');
     const fillWindow = (): void => page.setBounds({ ...window.contentView.getBounds(), x: 0, y: 0 });
     window.contentView.addChildView(page);
     window.contentView.on('bounds-changed', fillWindow);
