@@ -6,6 +6,7 @@ import { addAskCommands } from './commands/ask.ts';
 import { addCallCommands } from './commands/call.ts';
 import { addCompletionCommands } from './commands/completion.ts';
 import { addMcpCommands } from './commands/mcp.ts';
+import { addPluginCommands } from './commands/plugin.ts';
 import { addRunCommands } from './commands/run.ts';
 import { addServeCommands } from './commands/serve.ts';
 import { addSetupCommands } from './commands/setup.ts';
@@ -20,6 +21,7 @@ const GROUPS = [
   addTabCommands,
   addAskCommands,
   addMcpCommands,
+  addPluginCommands,
   addSshCommands,
   addCallCommands,
   addAppCommands,

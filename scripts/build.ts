@@ -2,6 +2,7 @@
 import { messageOf } from '../server/protocol/result.ts';
 import { assets } from './build/assets.ts';
 import { client } from './build/client.ts';
+import { plugin } from './build/plugin.ts';
 import { prisma } from './build/prisma.ts';
 import { server } from './build/server.ts';
 import { runStep } from './build/step.ts';
@@ -11,8 +12,10 @@ import { web } from './build/web.ts';
 if (process.env.BERTH_INSTALLING) process.exit();
 
 const wanted = process.argv.slice(2);
+// The server offers the bundled plugin, and is not whole without it.
+if (wanted.includes(server.name)) wanted.push(plugin.name);
 try {
-  for (const step of [prisma, server, assets, web, client]) {
+  for (const step of [prisma, server, plugin, assets, web, client]) {
     if (wanted.length === 0 || wanted.includes(step.name)) await runStep(step);
   }
 } catch (error) {

@@ -132,15 +132,16 @@ export function addRunCommands(program: Command): void {
   program
     .command('new <folder>')
     .description('Make a project in a new or empty folder, and open it.')
-    .option('-t, --template <name>', 'static (the default), vite-react or next')
+    .option('-t, --template <name>', 'static (the default), vite-react, next or plugin')
     .addOption(new Option('--clone <url>', 'clone this git repository instead').conflicts('template'))
     .option('--json', 'print the result as JSON')
     .action(
       async (folder: string, { template, clone, json }: { template?: string; clone?: string; json?: boolean }) => {
         const args = { path: resolve(folder), template, url: clone && existsSync(clone) ? resolve(clone) : clone };
         const result = await withServer((connection) => callHere(connection, 'project_create', args), connectOrStart);
+        const next = template === 'plugin' ? '`berth plugin install` there installs it' : '`berth run` there starts it';
         if (json || !result.ok) printResult(result, json ?? false);
-        else console.log(printable(`Made ${args.path}. \`berth run\` there starts it, and \`berth\` shows it.`));
+        else console.log(printable(`Made ${args.path}. ${next}, and \`berth\` shows it.`));
       },
     );
   program

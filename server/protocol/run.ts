@@ -33,5 +33,5 @@ export const ProjectDetails = z.object({
 });
 export type ProjectDetails = z.infer<typeof ProjectDetails>;
 
-export const TemplateId = z.enum(['static', 'vite-react', 'next']);
+export const TemplateId = z.enum(['static', 'vite-react', 'next', 'plugin']);
 export type TemplateId = z.infer<typeof TemplateId>;

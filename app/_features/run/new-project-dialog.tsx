@@ -1,15 +1,21 @@
 import { messageOf } from '@protocol/result.ts';
 import type { TemplateId } from '@protocol/run.ts';
-import { FileCode, FolderOpen, GitBranch, Layers, Zap } from 'lucide-react';
+import { FileCode, FolderOpen, GitBranch, Layers, Puzzle, Zap } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { call, isCancelled, useQuery } from '@/_client/index.ts';
 import { switchSpace } from '@/_shell/index.ts';
-import { Button, Checkbox, Dialog, Field, type Icon, IconButton, Input, Progress, tryTo } from '@/_ui/index.ts';
+import { Button, Checkbox, Dialog, Field, type Icon, IconButton, Input, Progress, toast, tryTo } from '@/_ui/index.ts';
 import { FolderPicker } from '../project/index.tsx';
 
 type Source = TemplateId | 'clone';
 
-const ICONS: Record<Source, Icon> = { static: FileCode, 'vite-react': Zap, next: Layers, clone: GitBranch };
+const ICONS: Record<Source, Icon> = {
+  static: FileCode,
+  'vite-react': Zap,
+  next: Layers,
+  plugin: Puzzle,
+  clone: GitBranch,
+};
 const CLONE = { template: 'clone', title: 'Clone', description: 'An existing git repository.' } as const;
 const PARENT_KEY = 'berth.newProjectParent';
 
@@ -62,7 +68,7 @@ export default function NewProjectDialog({
         path: `${parent.trim()}/${name.trim()}`,
         ...(source === 'clone' ? { url } : { template: source }),
       };
-      const { projectId, spaceId } = await call('project_create', args, {
+      const { projectId, spaceId, path } = await call('project_create', args, {
         signal: work.current.signal,
         onProgress: ({ message }) => message && setProgress(message),
       });
@@ -70,6 +76,9 @@ export default function NewProjectDialog({
       switchSpace(spaceId);
       onClose();
       if (source === 'clone') return;
+      if (source === 'plugin') {
+        return void toast('Plugin created', { description: `Install ${path} in Settings, under Plugins.` });
+      }
       if ((wantsCopy ?? hasCopy) !== hasCopy)
         void tryTo(
           'change the prewarmed copy',
@@ -102,7 +111,7 @@ export default function NewProjectDialog({
         <>
           <Button onClick={onClose}>Cancel</Button>
           <Button type="submit" variant="primary" disabled={!isComplete} isBusy={progress !== undefined}>
-            {source === 'clone' ? 'Clone' : 'Create and run'}
+            {source === 'clone' ? 'Clone' : source === 'plugin' ? 'Create' : 'Create and run'}
           </Button>
         </>
       }

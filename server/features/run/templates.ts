@@ -15,6 +15,7 @@ export const TEMPLATES: Record<TemplateId, { title: string; description: string;
   },
   'vite-react': { title: 'Vite + React', description: 'A single-page app in TypeScript.', hasDependencies: true },
   next: { title: 'Next.js', description: 'The App Router, in TypeScript.', hasDependencies: true },
+  plugin: { title: 'Berth plugin', description: 'A web app in a workbench tab.', hasDependencies: false },
 };
 
 const FAILURE_LINES = 8;
@@ -54,9 +55,10 @@ export class Templates {
       }
       this.prewarm(template).catch((error) => this.core.log.warn({ err: error }, 'a template could not be prewarmed'));
     } else await this.copy(template, folder);
-    for (const file of ['package.json', 'package-lock.json'].map((name) => join(folder, name)).filter(existsSync)) {
+    const named = ['package.json', 'package-lock.json', 'plugin.json'];
+    for (const file of named.map((name) => join(folder, name)).filter(existsSync)) {
       const text = await readFile(file, 'utf8');
-      await writeFile(file, text.replaceAll('"name": "berth-template"', `"name": "${packageNameOf(folder)}"`));
+      await writeFile(file, text.replaceAll('"berth-template"', `"${packageNameOf(folder)}"`));
     }
   }
 
