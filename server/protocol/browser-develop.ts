@@ -35,7 +35,11 @@ export type Spot = z.infer<typeof Spot>;
 export const FileContent = z.object({ name: z.string(), base64: z.base64().max(400_000) });
 
 export const PageStep = z.discriminatedUnion('action', [
-  z.object({ action: z.enum(['click', 'doubleClick', 'rightClick', 'hover']), target: Target }),
+  z.object({
+    action: z.enum(['click', 'doubleClick', 'rightClick', 'hover']),
+    target: Target,
+    held: z.array(z.enum(['Control', 'Alt', 'Meta', 'Shift'])).optional(),
+  }),
   Spot.extend({ action: z.literal('drag'), to: Spot }),
   z.object({
     action: z.literal('upload'),

@@ -23,6 +23,11 @@ function scopeOf({ frame }: Target, page: string): string {
   return frame ? `(await frameAt(${page}, ${quote(frame)}))` : page;
 }
 
+function holding(keys: string[], page: string, lines: string[]): string[] {
+  const move = (way: 'down' | 'up'): string[] => keys.map((key) => `await ${page}.keyboard.${way}(${quote(key)});`);
+  return [...move('down'), ...lines, ...move('up')];
+}
+
 function playwrightLocator(target: Target, page: string): string {
   const { named, css } = target;
   const own = named
@@ -91,14 +96,8 @@ const puppeteer: Dialect = {
     if (step.action === 'upload') return [`${handle}.uploadFile(${value});`];
     if (step.action === 'hover') return [`await ${scope}.locator(${selector}).hover();`];
     if (step.action === 'select') return [`${handle}.select(${step.values.map(quote).join(', ')});`];
-    if (step.action === 'press') {
-      const held = step.keys.slice(0, -1).map(quote);
-      return [
-        ...held.map((key) => `await ${page}.keyboard.down(${key});`),
-        `${handle}.press(${quote(step.keys.at(-1))});`,
-        ...held.map((key) => `await ${page}.keyboard.up(${key});`),
-      ];
-    }
+    if (step.action === 'press')
+      return holding(step.keys.slice(0, -1), page, [`${handle}.press(${quote(step.keys.at(-1))});`]);
     const options = { click: '', doubleClick: '{ count: 2 }', rightClick: '{ button: "right" }' }[step.action];
     return [`await ${scope}.locator(${selector}).click(${options});`];
   },
@@ -134,7 +133,8 @@ function linesOf(steps: Step[], dialect: Dialect): string[] {
     if (page !== front) lines.push(`await ${page}.bringToFront();`);
     known.add(page);
     front = page;
-    if (step.action !== 'drag') return [...lines, ...dialect.line(step, argumentOf(step), page)];
+    const held = ('held' in step && step.held) || [];
+    if (step.action !== 'drag') return [...lines, ...holding(held, page, dialect.line(step, argumentOf(step), page))];
     const end = ({ target, x, y }: Spot): string => `{ element: ${dialect.element(target, page)}, x: ${x}, y: ${y} }`;
     return [...lines, `await drag(${page}, ${end(step)}, ${end(step.to)});`];
   });

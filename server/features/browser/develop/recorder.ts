@@ -5,7 +5,7 @@ import { ToolError } from '../../../protocol/result.ts';
 import type { Browser } from '../browser.ts';
 import source from '../page/develop/recorder.ts?script';
 import type { LivePage } from '../tabs/live-page.ts';
-import { World } from '../tabs/world.ts';
+import { callInWorld, World } from '../tabs/world.ts';
 
 export const MAX_STEPS = 2000;
 
@@ -63,6 +63,7 @@ export class Recorder {
     this.popups.delete(tabId);
     this.recordings.set(tabId, { viewport, steps: url === BLANK_URL ? [] : [{ action: 'goto', url }] });
     this.browser.tabs.update(tabId, { recordedSteps: this.get(tabId).steps.length });
+    await this.tell(page, true);
   }
 
   /** Ends the recording with a check of where the tab is now. */
@@ -71,6 +72,8 @@ export class Recorder {
     this.add(tabId, { action: 'expectUrl', url });
     if (title) this.add(tabId, { action: 'expectTitle', title });
     this.browser.tabs.update(tabId, { recordedSteps: null });
+    const page = this.browser.pages.live.get(tabId);
+    if (page) void this.tell(page, false);
     return this.get(tabId);
   }
 
@@ -78,6 +81,11 @@ export class Recorder {
     const recording = this.recordings.get(tabId);
     if (!recording) throw new ToolError('CONFLICT', 'Nothing has been recorded in this tab. Start a recording first.');
     return recording;
+  }
+
+  private tell(page: LivePage, isOn: boolean): Promise<unknown> {
+    const contexts = this.worlds.get(page)?.contextsOf(page.sessions()) ?? [];
+    return Promise.all(contexts.map((context) => callInWorld(context, 'setRecording', isOn)));
   }
 
   private forget(tabId: string): void {
@@ -113,8 +121,9 @@ export class Recorder {
   private newWorld(page: LivePage, name: string): World {
     const world = new World(name, source);
     this.worlds.set(page, world);
-    world.reported.on(({ message }) => {
-      if (this.worlds.get(page) !== world || !this.isRecording(page.tabId)) return;
+    world.reported.on(({ message, ...context }) => {
+      if (this.worlds.get(page) !== world || !this.isRecording(page.tabId))
+        return void callInWorld(context, 'setRecording', false);
       const step = PageStep.safeParse(message).data;
       if (step) this.add(page.tabId, step.action === 'fill' ? this.withoutSecret(page.tabId, step) : step);
       else this.keepFile(page.tabId, message);

@@ -37,7 +37,7 @@ export async function recordOrder(berth: TestBerth): Promise<{ tabId: string; or
   const extras = `<script>log = (word) => { document.forms[0].log.value += word + '.' }</script>
     <style>nav button { display: none } nav:hover button { display: inline }</style>
     <nav><a href=#>Extras</a> <button onclick="log('flag')">Flag</button></nav>
-    <button onpointerdown="log('menu'); return false">Menu</button>
+    <button onpointerdown="log(event.shiftKey && 'menu'); return false">Menu</button>
     <button id=twice ondblclick="log('twice')">Twice</button>
     <button draggable=true>Crate</button> <button ondragover="return false" ondrop="log('stowed')">Hold</button>
     <button onpointerdown="this.setPointerCapture(event.pointerId)" onpointerup="event.offsetX > this.offsetWidth && log('slid')">Slider</button> <button>Far end</button>
@@ -56,7 +56,7 @@ export async function recordOrder(berth: TestBerth): Promise<{ tabId: string; or
   await berth.call('browser_click', { tabId, ref: ref('Gift wrap') });
   const hovered = await berth.call('browser_hover', { tabId, ref: ref('Extras') });
   await berth.call('browser_click', { tabId, ref: refIn(hovered.observation, 'Flag') });
-  await berth.call('browser_click', { tabId, ref: ref('Menu') });
+  await berth.call('browser_click', { tabId, ref: ref('Menu'), modifier: 'Shift' });
   await berth.call('browser_click', { tabId, ref: ref('Twice'), double: true });
   await berth.call('browser_drag', { tabId, ref: ref('Crate'), to: ref('Hold') });
   await berth.call('browser_drag', { tabId, ref: ref('Slider'), to: ref('Far end') });

@@ -8,7 +8,7 @@ const LOOKS = 8;
  * Notices which of the elements that match `selector` appear as the pointer comes over another. The result gives the
  * elements to hover, in order, for one to be on show.
  */
-export function watchHovers(selector: string): (element: Element) => Element[] {
+export function watchHovers(selector: string, isWanted: () => boolean): (element: Element) => Element[] {
   const shownBy = new WeakMap<Element, Element>();
   let shown = new Set<Element>();
   /** The latest first, since the last click or key. */
@@ -18,6 +18,7 @@ export function watchHovers(selector: string): (element: Element) => Element[] {
   const isShown = (element: Element): boolean =>
     element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
   const look = (times: number): void => {
+    if (!isWanted()) return;
     const now = new Set([...document.querySelectorAll(selector)].filter(isShown));
     const fresh = [...now].filter((element) => !shown.has(element));
     const cause = hovered.find((each) => !fresh.some((element) => element.contains(each)));

@@ -10,12 +10,14 @@ const CLICKABLE = `${NAMED}, input, select, textarea, label, summary`;
 /** Clicking these opens a popup that a test has no need of: it sets their value. */
 const POPUPS = 'select, input:is([type=color], [type=range], [type=file])';
 const SECRET = '[type=password], [autocomplete*="password"], [autocomplete*="one-time-code"], [autocomplete*="cc-"]';
-const MODIFIERS = ['Control', 'Alt', 'Meta', 'Shift'];
+const MODIFIERS = ['Control', 'Alt', 'Meta', 'Shift'] as const;
 const EDITING_KEYS = /^(Backspace|Delete|ArrowLeft|ArrowRight|Home|End|.)$/u;
 const CLICK_SLIP_PX = 10;
 const MAX_KEPT_FILE_BYTES = 256 * 1024;
 
 const secrets = new WeakSet<Element>();
+/** The script outlasts its recording, and then must cost the page nothing. */
+let isRecording = true;
 
 function nameOf(element: Element): Target['named'] {
   const role = element.matches(NAMED) ? getRole(element) : null;
@@ -40,6 +42,10 @@ function record(step: PageStep): void {
   berthReport(JSON.stringify(step));
 }
 
+function heldIn(event: KeyboardEvent | MouseEvent): (typeof MODIFIERS)[number][] {
+  return MODIFIERS.filter((modifier) => event.getModifierState(modifier));
+}
+
 function spotOf(element: Element, { clientX, clientY }: MouseEvent): Spot {
   const { x, y } = element.getBoundingClientRect();
   return { target: targetFor(element), x: Math.round(clientX - x), y: Math.round(clientY - y) };
@@ -47,7 +53,7 @@ function spotOf(element: Element, { clientX, clientY }: MouseEvent): Spot {
 
 /** By pointer events, since a page that cancels `pointerdown`, as menu buttons do, gets no mouse events. */
 function watchPointer(): void {
-  const hoversFor = watchHovers(`${CLICKABLE}, li, [onclick]`);
+  const hoversFor = watchHovers(`${CLICKABLE}, li, [onclick]`, () => isRecording);
   let pressed: { element: Element; event: MouseEvent; spot: Spot; hovers: Target[] } | undefined;
   let clicked: Target | undefined;
   const finish = (step: PageStep): void => {
@@ -74,7 +80,7 @@ function watchPointer(): void {
       finish({ action: 'drag', ...spot, to: { ...spot, x: spot.x + byX, y: spot.y + byY } });
     else {
       clicked = spot.target;
-      finish({ action: 'click', target: clicked });
+      finish({ action: 'click', target: clicked, held: heldIn(event) });
     }
   });
   before('dblclick', () => clicked && record({ action: 'doubleClick', target: clicked }));
@@ -121,8 +127,8 @@ function recordValue(event: Event): void {
 function recordKey(event: KeyboardEvent): void {
   const element = targetOf(event);
   const { key, code } = event;
-  if (!element || MODIFIERS.includes(key) || event.isComposing || !code) return;
-  const held = MODIFIERS.filter((modifier) => event.getModifierState(modifier));
+  if (!element || MODIFIERS.some((each) => each === key) || event.isComposing || !code) return;
+  const held = heldIn(event);
   const isShortcut = (event.ctrlKey || event.metaKey) && /^[^acvxyz]$/i.test(key);
   const isNewLine = key === 'Enter' && !element.matches('input') && held.every((each) => each === 'Shift');
   // What these do to a field is in its value, which is recorded.
@@ -134,3 +140,12 @@ function recordKey(event: KeyboardEvent): void {
 watchPointer();
 addEventListener('input', recordValue, true);
 before('keydown', recordKey);
+Object.assign(globalThis, {
+  berth: {
+    setRecording: (isOn: boolean): void => {
+      isRecording = isOn;
+    },
+  },
+});
+// Any report is answered by `setRecording(false)` when there is no recording.
+berthReport('null');
