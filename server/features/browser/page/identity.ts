@@ -1,4 +1,5 @@
 import { before, isEditable, TEXT_FIELDS, targetOf } from './dom.ts';
+import { returnToPlace } from './place.ts';
 
 /** The title and the icon, whenever they change. */
 function watchIdentity(): void {
@@ -46,4 +47,4 @@ function isPlaying(root: ParentNode = document): boolean {
   );
 }
 
-Object.assign(globalThis, { berth: { isBusy: () => holdsInput() || isPlaying() } });
+Object.assign(globalThis, { berth: { isBusy: () => holdsInput() || isPlaying(), returnToPlace } });

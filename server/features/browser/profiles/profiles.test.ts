@@ -102,7 +102,7 @@ test('a private tab leaves nothing when Berth is killed, not even its uploads an
   const files = [{ name: `${secret}.txt`, base64: btoa(secret) }];
   await berth.call('tab_choose_files', { tabId, files, dropAt: { x: -1, y: -1 } });
   await until(async () => (await berth.call('download_list', {})).downloads[0]?.state === 'done');
-  expect(filesHolding(secret)).toHaveLength(2);
+  expect(await until(() => filesHolding(secret))).toHaveLength(2);
   await berth.stop('SIGKILL');
   await until(() => filesHolding(secret).length === 0);
 });

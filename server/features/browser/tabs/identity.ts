@@ -25,6 +25,10 @@ export class Identities {
       if (!session.parent) this.follow(page);
       void this.worlds.get(page)?.install(session);
     });
+    browser.pages.returned.on(({ page, top }) => {
+      for (const context of this.worlds.get(page)?.contextsOf([page.main]) ?? [])
+        void callInWorld(context, 'returnToPlace', top);
+    });
     browser.tabs.changed.on(({ tab, before }) => {
       const hasLeft = originOf(tab.url) !== originOf(before.url) || (tab.url === BLANK_URL && before.url !== BLANK_URL);
       if (hasLeft) browser.tabs.update(tab.tabId, { favicon: null, title: '' });

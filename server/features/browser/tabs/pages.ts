@@ -20,6 +20,8 @@ export class Pages {
   readonly closedItself = new Emitter<string>();
   /** A tab is no longer held. */
   readonly released = new Emitter<void>();
+  /** A page has loaded its tab's address again, and was this far down before. */
+  readonly returned = new Emitter<{ page: LivePage; top: number }>();
   readonly live = new Map<string, LivePage>();
   private readonly waking = new Map<string, Promise<LivePage>>();
   private readonly holds = new Map<string, number>();
@@ -122,10 +124,12 @@ export class Pages {
     });
     if (!this.tabs.all.get(tabId)) await jar.engine.closePage(target.info.targetId);
     this.tabs.get(tabId);
+    const top = this.tabs.scrollOf.get(tabId);
+    this.tabs.scrollOf.delete(tabId);
     this.trails.reopen(tabId, restore);
     const page = await this.adopt(tabId, jar, target);
     if (url === BLANK_URL) this.tabs.update(tabId, { progress: null });
-    else if (restore) await this.restore(page, url);
+    else if (restore) await this.restore(page, url, top);
     return page;
   }
 
@@ -140,17 +144,14 @@ export class Pages {
     }
   }
 
-  private restore(page: LivePage, url: string): Promise<void> {
-    const top = this.tabs.scrollOf.get(page.tabId);
-    this.tabs.scrollOf.delete(page.tabId);
+  private restore(page: LivePage, url: string, top: number | undefined): Promise<void> {
     return new Promise((resolve) => {
       setTimeout(resolve, RESTORE_MS).unref();
       page.signal.addEventListener('abort', () => resolve());
       const stop = this.tabs.events.on(({ type, tabId }) => {
         if (tabId !== page.tabId || (type !== 'loaded' && type !== 'dialog' && type !== 'closed')) return;
         stop();
-        const expression = `scrollTo({ top: ${top}, behavior: 'instant' })`;
-        if (top) page.cdp.send('Runtime.evaluate', { expression }).catch(ignore);
+        if (top) this.returned.emit({ page, top });
         resolve();
       });
       page.cdp.send('Page.navigate', { url }).catch(ignore);

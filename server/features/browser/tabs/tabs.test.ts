@@ -172,6 +172,15 @@ describe('unloading', () => {
     expect([await go('back'), await go('back')]).toEqual(['three', 'two']);
   });
 
+  test('a page that grows after it has loaded returns to its place too', async () => {
+    const tabId = await open('<script>grow = () => { document.body.style.height = "5000px" }</script>');
+    await read(tabId, 'grow(); scrollTo(0, 1234)');
+    await sweep();
+    await attachPane(berth, tabId);
+    expect(await read(tabId, 'grow(); scrollY')).toBe(0);
+    await until(async () => (await read(tabId, 'scrollY')) === 1234);
+  });
+
   test('a tab stays while it plays, downloads or is claimed, and goes afterwards', async () => {
     const playing = await open(`<p id=host></p><script>
       const canvas = document.createElement('canvas');
