@@ -24,6 +24,7 @@ export { ListRow, ROW_HEIGHT } from './layout/list-row.tsx';
 export { SettingsRow, SettingsSection } from './layout/settings.tsx';
 export { VirtualList, type VirtualListHandle } from './layout/virtual-list.tsx';
 export { Dialog, Popover } from './overlays/dialog.tsx';
+export { FormDialog } from './overlays/form-dialog.tsx';
 export { ContextMenu, Menu, type MenuEntry, type MenuItem, showMenu } from './overlays/menu.tsx';
 export { choose, confirm, type PickItem, prompt, quickPick } from './overlays/questions.ts';
 export { toast, tryTo } from './overlays/toast.ts';

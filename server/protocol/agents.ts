@@ -66,7 +66,13 @@ export const Attachment = z.discriminatedUnion('kind', [
 export type Attachment = z.infer<typeof Attachment>;
 
 /** An attachment as it was when the message was sent. */
-export const Attached = z.object({ label: z.string(), text: z.string().optional(), imageId: z.number().optional() });
+export const Attached = z.object({
+  label: z.string(),
+  text: z.string().optional(),
+  imageId: z.number().optional(),
+  /** The user called for it by a slash command, so it is to be followed. */
+  isInstruction: z.boolean().optional(),
+});
 export type Attached = z.infer<typeof Attached>;
 
 export const TurnFile = z.object({

@@ -8,6 +8,8 @@ import { addCommitBoxAction } from '../git/index.ts';
 import { Notifications } from './notifications.tsx';
 import { NEW, openConversation, openLatest, PANE, REVIEW_PANE } from './open.ts';
 
+export { addComposerControl, addSlashCommands, type ComposerPlace } from './composer/extensions.ts';
+
 addCommitBoxAction(lazy(() => import('./suggest-message.tsx')));
 onElementPicked(async (element) => (await import('./composer/attach-element.ts')).attachElement(element));
 

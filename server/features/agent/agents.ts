@@ -1,6 +1,6 @@
 import { parse } from 'node:path';
 import { type Core, type Dispose, Emitter, lazy, newId, type ToolContext } from '../../core/index.ts';
-import type { Attachment, Entry } from '../../protocol/agents.ts';
+import type { Attached, Attachment, Entry } from '../../protocol/agents.ts';
 import type { Mode } from '../../protocol/caller.ts';
 import { ToolError, type ToolProgress } from '../../protocol/result.ts';
 import type { Checkpoints } from '../checkpoint/index.ts';
@@ -63,6 +63,10 @@ export class Agents {
   readonly settings: AgentSettings;
   readonly turnFinished: Emitter<FinishedTurn>;
   readonly deleted = new Emitter<{ agentId: string; projectId: string }>();
+  /** Each adds a section to the built-in agent's system prompt. */
+  readonly briefs: BuiltInParts['briefs'] = new Set();
+  /** Each may turn a message, such as a slash command, into instructions that are sent along with it. */
+  readonly expansions = new Set<(record: ConversationRecord, text: string) => Promise<Attached | undefined>>();
   /** The SDK loads with the first ACP agent. */
   readonly acp: () => Promise<AcpEngine>;
   private readonly context: Context;
@@ -80,7 +84,7 @@ export class Agents {
     this.transcripts = new Transcripts(core.db);
     this.settings = defineSettings(core);
     this.context = new Context(core.log);
-    this.builtIn = { core, models, projects, editor, conversations };
+    this.builtIn = { briefs: this.briefs, core, models, projects, editor, conversations };
     this.reviewParts = { db: core.db, checkpoints, editor };
     this.acp = lazy(async () => {
       const { AcpEngine } = await import('./acp/engine.ts');
@@ -175,10 +179,14 @@ export class Agents {
     const { editor, projects } = this.services;
     const transcript = await this.transcripts.of(agentId);
     const attaching = { core: this.core, editor, projects, projectId: record.projectId, transcript, caller, signal };
+    const expanded = await Promise.all([...this.expansions].map((expand) => expand(record, text)));
     const message: Message = {
       messageId: newId('message'),
       text,
-      attached: await Promise.all(attachments.map((each) => attach(each, attaching))),
+      attached: [
+        ...expanded.flatMap((each) => (each ? [{ ...each, isInstruction: true }] : [])),
+        ...(await Promise.all(attachments.map((each) => attach(each, attaching)))),
+      ],
     };
     signal.throwIfAborted();
     return { messageId: message.messageId, ...(await this.runner.enqueue(record, message, progress)) };

@@ -1,4 +1,3 @@
-import type { Attachment } from '@protocol/agents.ts';
 import { ArrowUp, Paperclip, Square, X } from 'lucide-react';
 import {
   type ClipboardEvent,
@@ -10,13 +9,16 @@ import {
   useRef,
   useState,
 } from 'react';
-import { Button, IconButton, tryTo } from '@/_ui/index.ts';
+import { Boundary, Button, IconButton, tryTo } from '@/_ui/index.ts';
 import { addToDraft, changeDraft, type Draft, takeDraft, useDraft } from './drafts.ts';
-import { AttachmentIcon, labelOf, MentionList, useMentions } from './mentions.tsx';
+import { composerControls } from './extensions.ts';
+import { AttachmentIcon, labelOf, type Mention, MentionList, useMentions, useSlashCommands } from './mentions.tsx';
 import { attachFiles } from './uploads.ts';
 
 interface Props {
   projectId: string;
+  /** Left out before the conversation has begun. */
+  agentId?: string;
   draftKey: string;
   placeholder: string;
   focusRequest: number;
@@ -30,9 +32,11 @@ interface Props {
 }
 
 const MENTION = /(?<=^|\s)@(\S{0,200})$/;
+const SLASH_COMMAND = /^\/(\S{0,64})$/;
 
 export function Composer({
   projectId,
+  agentId,
   draftKey,
   placeholder,
   focusRequest,
@@ -45,8 +49,10 @@ export function Composer({
   const box = useRef<HTMLTextAreaElement>(null);
   const chooser = useRef<HTMLInputElement>(null);
   const listId = useId();
-  const [mention, setMention] = useState<{ query: string; end: number; active: number }>();
-  const mentions = useMentions(projectId, mention?.query);
+  const [mention, setMention] = useState<{ query: string; isCommand: boolean; end: number; active: number }>();
+  const things = useMentions(projectId, mention?.isCommand ? undefined : mention?.query);
+  const commands = useSlashCommands({ projectId, agentId }, mention?.isCommand ? mention.query : undefined);
+  const mentions = [...commands, ...things];
   const active = Math.min(mention?.active ?? 0, mentions.length - 1);
   const isEmpty = !text.trim() && attachments.length === 0;
   useEffect(() => {
@@ -61,12 +67,13 @@ export function Composer({
     if (!(await tryTo('send the message', onSend(draft)))) addToDraft(draftKey, draft);
   };
 
-  const pick = (attachment: Attachment): void => {
+  const pick = (picked: Mention): void => {
     if (!mention || !box.current) return;
-    box.current.setRangeText(`@${labelOf(attachment)} `, mention.end - mention.query.length - 1, mention.end, 'end');
+    const word = picked.kind === 'command' ? `/${picked.name}` : `@${labelOf(picked)}`;
+    box.current.setRangeText(`${word} `, mention.end - mention.query.length - 1, mention.end, 'end');
     const { value } = box.current;
     changeDraft(draftKey, () => ({ text: value }));
-    addToDraft(draftKey, { attachments: [attachment] });
+    if (picked.kind !== 'command') addToDraft(draftKey, { attachments: [picked] });
     setMention(undefined);
   };
 
@@ -130,8 +137,9 @@ export function Composer({
         value={text}
         onChange={({ target: { value, selectionEnd: end } }) => {
           changeDraft(draftKey, () => ({ text: value }));
-          const query = MENTION.exec(value.slice(Math.max(0, end - 202), end))?.[1];
-          setMention(query === undefined ? undefined : { query, end, active: 0 });
+          const command = SLASH_COMMAND.exec(value.slice(0, end))?.[1];
+          const query = command ?? MENTION.exec(value.slice(Math.max(0, end - 202), end))?.[1];
+          setMention(query === undefined ? undefined : { query, isCommand: command !== undefined, end, active: 0 });
         }}
         onKeyDown={onKeyDown}
         onBlur={() => setMention(undefined)}
@@ -153,6 +161,11 @@ export function Composer({
             }}
           />
           {children}
+          {[...composerControls.entries()].map(([index, Control]) => (
+            <Boundary key={index} isQuiet>
+              <Control projectId={projectId} agentId={agentId} />
+            </Boundary>
+          ))}
         </div>
         {meter}
         {onStop && (

@@ -2,9 +2,13 @@ import type { Attachment } from '@protocol/agents.ts';
 import { baseName } from '@protocol/paths.ts';
 import clsx from 'clsx';
 import { CircleAlert, Globe, Paperclip, SquareTerminal } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { useCollection, useQuery } from '@/_client/index.ts';
 import { FileIcon } from '@/_ui/index.ts';
+import { type ComposerPlace, type SlashCommand, slashCommandSources } from './extensions.ts';
+
+type Command = SlashCommand & { kind: 'command' };
+export type Mention = Attachment | Command;
 
 const MAX_SHOWN = 8;
 const ICONS = { tab: Globe, terminal: SquareTerminal, problems: CircleAlert, text: Paperclip, upload: Paperclip };
@@ -49,11 +53,42 @@ export function useMentions(projectId: string, query: string | undefined): Attac
   );
 }
 
+/** What `/query` could stand for. Nothing while there is no query. */
+export function useSlashCommands({ projectId, agentId }: ComposerPlace, query: string | undefined): Command[] {
+  const [commands, setCommands] = useState<SlashCommand[]>([]);
+  const isAsked = query !== undefined;
+  useEffect(() => {
+    if (!isAsked) return;
+    Promise.all(slashCommandSources.map((source) => source({ projectId, agentId }))).then(
+      (lists) => setCommands(lists.flat()),
+      () => setCommands([]),
+    );
+  }, [projectId, agentId, isAsked]);
+  if (!isAsked) return [];
+  return commands
+    .filter(({ name }) => name.includes(query))
+    .sort((one, other) => one.name.indexOf(query) - other.name.indexOf(query) || one.name.localeCompare(other.name))
+    .slice(0, MAX_SHOWN)
+    .map((command) => ({ ...command, kind: 'command' }));
+}
+
+function MentionRow({ mention }: { mention: Mention }): ReactNode {
+  const isCommand = mention.kind === 'command';
+  const kind = mention.kind === 'file' ? mention.path : mention.kind !== 'problems' && mention.kind;
+  return (
+    <>
+      {!isCommand && <AttachmentIcon attachment={mention} />}
+      <span className="truncate">{isCommand ? `/${mention.name}` : labelOf(mention)}</span>
+      <span className="min-w-0 flex-1 truncate text-faint text-sm">{isCommand ? mention.description : kind}</span>
+    </>
+  );
+}
+
 interface ListProps {
   id: string;
-  mentions: Attachment[];
+  mentions: Mention[];
   active: number;
-  onPick(attachment: Attachment): void;
+  onPick(mention: Mention): void;
 }
 
 /** The keyboard stays in the message box, which names the active option. */
@@ -62,7 +97,7 @@ export function MentionList({ id, mentions, active, onPick }: ListProps): ReactN
     <div
       id={id}
       role="listbox"
-      aria-label="Things to attach"
+      aria-label={mentions[0]?.kind === 'command' ? 'Commands' : 'Things to attach'}
       className="floating absolute inset-x-0 bottom-full z-10 mb-1 p-1"
     >
       {mentions.map((mention, index) => (
@@ -81,11 +116,7 @@ export function MentionList({ id, mentions, active, onPick }: ListProps): ReactN
             index === active ? 'bg-selected' : 'hover:bg-hover',
           )}
         >
-          <AttachmentIcon attachment={mention} />
-          <span className="truncate">{labelOf(mention)}</span>
-          <span className="min-w-0 flex-1 truncate text-faint text-sm">
-            {mention.kind === 'file' ? mention.path : mention.kind !== 'problems' && mention.kind}
-          </span>
+          <MentionRow mention={mention} />
         </div>
       ))}
     </div>

@@ -84,6 +84,7 @@ export function ConversationView({
         <Plan steps={conversation.plan} isRunning={isRunning} />
         <Queue conversation={conversation} draftKey={draftKey} />
         <Composer
+          agentId={agentId}
           projectId={projectId}
           draftKey={draftKey}
           placeholder={isRunning ? 'Queue a message' : 'Reply. @ attaches files, tabs and terminals'}

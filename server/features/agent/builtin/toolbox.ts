@@ -10,7 +10,7 @@ const CORE = ['workspace_read_file', 'workspace_write_file', 'workspace_edit_fil
 const MAIN = [
   ...CORE,
   ...['workspace_list', 'workspace_find_files', 'workspace_diagnostics', 'git_status', 'git_diff'],
-  ...['project_run', 'process_list', 'process_logs', 'process_wait'],
+  ...['project_run', 'process_list', 'process_logs', 'process_wait', 'skill_load'],
   ...[
     'open',
     'navigate',

@@ -3,6 +3,7 @@ import type { Core } from '../../../core/index.ts';
 import type { Editor } from '../../editor/index.ts';
 import type { CallOrigin, ChatRequest, Models } from '../../model/index.ts';
 import type { Projects } from '../../project/index.ts';
+import { clip } from '../limits.ts';
 import type { Conversations } from '../store/conversations.ts';
 import type { ConversationRecord } from '../store/record.ts';
 import type { Transcript } from '../store/transcript.ts';
@@ -13,6 +14,7 @@ import { type Exchange, loadHistory, loadImages, promptOf } from './history.ts';
 import { Toolbox } from './toolbox.ts';
 
 export interface BuiltInParts {
+  briefs: Set<(record: ConversationRecord) => Promise<string | undefined> | undefined>;
   core: Core;
   models: Models;
   projects: Projects;
@@ -141,5 +143,8 @@ export class ContextWindow {
     this.size = size;
     this.fit = fitOf(size);
     this.brief = await briefFor(this.parts, this.record.projectId, this.fit);
+    for (const section of await Promise.all([...this.parts.briefs].map((brief) => brief(this.record)))) {
+      if (section) this.brief += `\n\n${clip(section, this.fit.partLimit)}`;
+    }
   }
 }

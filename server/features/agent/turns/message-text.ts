@@ -5,7 +5,10 @@ import { clip } from '../limits.ts';
 export function messageText({ text, attached, context }: EntryOf<'user'>, limit: number): string {
   const attachments = attached
     .filter((each) => each.text !== undefined)
-    .map((each) => `<attachment name=${JSON.stringify(each.label)}>\n${clip(each.text ?? '', limit)}\n</attachment>`);
+    .map((each) => {
+      const tag = each.isInstruction ? 'instructions' : 'attachment';
+      return `<${tag} name=${JSON.stringify(each.label)}>\n${clip(each.text ?? '', limit)}\n</${tag}>`;
+    });
   const workbench = context && `<workbench>\n${clip(context, limit)}\n</workbench>`;
   return [text, ...attachments, workbench].filter(Boolean).join('\n\n');
 }
