@@ -13,7 +13,7 @@ const LISTED_LINES = 5;
 const quote = (text: string): string =>
   JSON.stringify(text.length > QUOTED_LENGTH ? `${text.slice(0, QUOTED_LENGTH)}…` : text);
 const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
-const withoutSpace = (text: string): string => text.replace(/\s+/g, '');
+const withoutSpace = (text: string): string => text.replace(/\s+/g, '').normalize();
 
 function placesOf(text: string, wanted: string): number[] {
   const places: number[] = [];
@@ -30,7 +30,9 @@ export function applyReplacements(path: string, original: string, replacements: 
     const which = `${replacements.length > 1 ? `Edit ${index + 1}: ` : ''}oldText ${quote(wanted)}`;
     if (places.length === 0) {
       const isClose = withoutSpace(wanted) !== '' && withoutSpace(text).includes(withoutSpace(wanted));
-      const remedy = isClose ? 'It is there with other whitespace: copy it exactly.' : 'Read the file again.';
+      const remedy = isClose
+        ? 'It is there with other whitespace, or accents composed otherwise: copy it exactly.'
+        : 'Read the file again.';
       throw new ToolError('NOT_FOUND', `${which} is not in ${path}. ${remedy} Nothing was changed.`);
     }
     if (places.length > 1 && !replaceAll) {

@@ -13,6 +13,11 @@ export const NOT_UTF8 = `(?-u:${[
   String.raw`[\xc0\xc1\xf5-\xff]`,
 ].join('|')})`;
 
+/** An accent is one character with its letter or a second after it, as macOS often has it. Both look the same. */
+function spellingsOf(text: string): string[] {
+  return [...new Set([text.normalize('NFD'), text, text.normalize('NFC')])];
+}
+
 function escapeText(text: string): string {
   return text.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&').replace(/\r?\n/g, '\\r?\\n');
 }
@@ -38,7 +43,7 @@ export function patternArguments({ query, regex, matchCase, wholeWord, replaceme
     ? query.replace(/\[(?:\\.|[^\]\\])*\]|\\.|\r?\n/gs, (token) =>
         /^(\\n|\r?\n)$/.test(token) ? '(?:\\r?\\n)' : token,
       )
-    : escapeText(query);
+    : spellingsOf(query).map(escapeText).join('|');
   const spansLines = regex ? /(?<!\\)(\\\\)*\\n/.test(expression) : query.includes('\n');
   const replace = regex ? ripgrepReplacement(replacement ?? '') : replacement?.replaceAll('$', '$$$$');
   return [

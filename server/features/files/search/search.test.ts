@@ -176,3 +176,9 @@ test('a replacement that cannot be made saves no unsaved text', async () => {
   expect(await berth.attempt('workspace_replace', request)).toMatchObject({ error: { code: 'VALIDATION_ERROR' } });
   expect(String(read('a.txt'))).toBe('old\n');
 });
+
+test('finds an accent however it is composed', async () => {
+  const { places } = await open({ apart: 'une crème'.normalize('NFD'), whole: 'une crème'.normalize('NFC') });
+  for (const form of ['NFC', 'NFD'])
+    expect(await places('CRÈME'.normalize(form), { wholeWord: true })).toEqual(['apart:1', 'whole:1']);
+});
