@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import { beforeAll, describe, expect, test } from '@jest/globals';
-import { startBerth, type TestBerth, until, writeFiles } from '../../testing/index.ts';
+import { scratchFolder, startBerth, type TestBerth, until, writeFiles } from '../../testing/index.ts';
 
 let berth: TestBerth;
 beforeAll(async () => {
@@ -139,7 +139,7 @@ test('checks JSON, CSS and HTML, keeps secret files from a delegate, and stops w
     'a.json': '\ufeff{"$schema": "./missing.json",\r\n"a": 1,}',
     'credentials.json': '{',
     'tsconfig.json': '{ // fine\n"a": 1,}',
-    'a.css': '@tailwind base;\na { color: }',
+    'a.css': '@import "tailwindcss" source(none) prefix(tw); @tailwind base;\na { color: }',
     'a.html': '<p>\n<style>\na { color: }</style>',
   });
   const found = ['a.css:2 css-propertyvalueexpected', 'a.html:3 css-propertyvalueexpected', 'a.json:2 519'];
@@ -148,6 +148,34 @@ test('checks JSON, CSS and HTML, keeps secret files from a delegate, and stops w
   const { diagnostics } = await (await berth.delegate(projectId)).call('workspace_diagnostics', { projectId });
   expect(diagnostics.map(({ path }) => path)).toEqual(['a.css', 'a.html', 'a.json']);
   await until(async () => (await statusOf(projectId, 'web')) === 'stopped');
+});
+
+test('a check that ran out of time carries on, unless a file has changed', async () => {
+  // It numbers its answers, and gives none about b.slow until it is let.
+  const server = scratchFolder({
+    'slow.cjs': `const { createMessageConnection, StreamMessageReader, StreamMessageWriter } = require(${JSON.stringify(resolve('node_modules/vscode-jsonrpc/lib/node/main.js'))});
+      const rpc = createMessageConnection(new StreamMessageReader(process.stdin), new StreamMessageWriter(process.stdout));
+      const asked = [];
+      const range = { start: { line: 0, character: 0 }, end: { line: 0, character: 1 } };
+      rpc.onRequest('initialize', () => ({ capabilities: { diagnosticProvider: { interFileDependencies: true } } }));
+      rpc.onRequest('textDocument/diagnostic', ({ textDocument: { uri } }) => {
+        const isStuck = uri.endsWith('b.slow') && !require('node:fs').existsSync(__dirname + '/go');
+        if (isStuck) return new Promise(() => {});
+        return { kind: 'full', items: [{ range, message: String(asked.push(uri)) }] };
+      });
+      rpc.listen();`,
+  });
+  const { projectId } = await berth.openProject({ 'a.slow': 'a', 'b.slow': 'b' });
+  const slow = { id: 'slow', command: process.execPath, args: [join(server, 'slow.cjs')], runsProjectCode: false };
+  await berth.call('settings_set', { key: 'language.servers', value: [{ ...slow, languages: { '.slow': 'slow' } }] });
+  const check = (waitSeconds: number) => berth.call('workspace_diagnostics', { projectId, waitSeconds });
+  const firstAnswer = async () => (await check(0.2)).diagnostics[0]?.message;
+  const first = await until(firstAnswer);
+  await berth.call('draft_write', { projectId, path: 'b.slow', text: 'typed' });
+  const second = await until(firstAnswer);
+  expect(second).not.toBe(first);
+  writeFiles(server, { go: '' });
+  expect(await check(60)).toMatchObject({ complete: true, diagnostics: [{ message: second }, { path: 'b.slow' }] });
 });
 
 test('says why a check is incomplete', async () => {

@@ -12,6 +12,7 @@ import type { Servers } from '../servers/servers.ts';
 import type { Session } from '../servers/session.ts';
 import { abortable, within } from '../waiting.ts';
 import { catchUp } from './catch-up.ts';
+import { type Answers, UnfinishedChecks } from './unfinished.ts';
 
 /** Source files that a check of the whole project must own up to having skipped, unless a server is set up for them. */
 const OTHER_SOURCE = /\.(vue|svelte|astro|rb|php|java|kt|swift|cs|c|cc|cpp|lua|exs?|dart|zig)$/i;
@@ -48,6 +49,7 @@ export class Checker {
   readonly known = new Collection<FileProblems>({ scopeOf: ({ projectId }) => projectId });
   /** Fires with a project's id when a problem is found in it. */
   readonly recorded = new Emitter<string>();
+  private readonly unfinished = new UnfinishedChecks();
 
   constructor(
     private readonly servers: Servers,
@@ -135,28 +137,45 @@ export class Checker {
     report: Report,
     signal: AbortSignal,
   ): Promise<void> {
-    let done = 0;
-    const checkEach = async (session: Session, batch: string[]): Promise<void> => {
+    const left = new Set(paths);
+    const count = (path: string, problems: Problem[]): void => {
+      for (const problem of problems) report.problems.push(problem);
+      report.checked++;
+      left.delete(path);
+    };
+    const checkEach = async (session: Session, batch: string[], answers: Answers): Promise<void> => {
       for (const path of batch) {
         try {
-          for (const problem of await this.checkFile(projectId, session, path, signal)) report.problems.push(problem);
-          report.checked++;
+          const problems = await this.checkFile(projectId, session, path, signal);
+          answers.problems.set(path, problems);
+          count(path, problems);
         } catch (error) {
           if (signal.aborted || session.connection.ended.aborted) throw error;
           report.reasons.push(`${path} was not checked: ${messageOf(error)}`);
+          left.delete(path);
         }
-        done++;
       }
     };
     const checkRest = async (session: Session): Promise<void> => {
-      while (done < paths.length) {
-        const batch = paths.slice(done, done + BATCH);
-        await session.documents.keeping(session.tsserver ? batch : [], signal, () => checkEach(session, batch));
+      const answers = await this.unfinished.take(session, this.projects.get(projectId).path);
+      // An ignored file can change unnoticed, and is checked only by name.
+      if (paths.length > 1) for (const [path, problems] of answers.problems) if (left.has(path)) count(path, problems);
+      try {
+        while (left.size > 0) {
+          const batch = [...left].slice(0, BATCH);
+          await session.documents.keeping(session.tsserver ? batch : [], signal, () =>
+            checkEach(session, batch, answers),
+          );
+        }
+      } finally {
+        if (left.size > 0) this.unfinished.keep(session, answers);
       }
     };
     await this.usingCurrent(projectId, definition, signal, checkRest, listed).catch((error: unknown) => {
-      const cause = signal.aborted ? 'Time ran out: ask again, name a path, or raise waitSeconds.' : messageOf(error);
-      report.reasons.unshift(`${definition.name} checked ${done} of ${paths.length} files. ${cause}`);
+      const cause = signal.aborted ? 'Time ran out: ask again to carry on, or name a path.' : messageOf(error);
+      report.reasons.unshift(
+        `${definition.name} checked ${paths.length - left.size} of ${paths.length} files. ${cause}`,
+      );
     });
   }
 }

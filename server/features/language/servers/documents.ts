@@ -1,6 +1,7 @@
 import { extname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Mutex } from 'async-mutex';
+import { fingerprintOf } from '../../../protocol/language.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Connection } from './connection.ts';
 
@@ -47,6 +48,12 @@ export class Documents {
 
   get(path: string): OpenDocument | undefined {
     return this.open.get(path);
+  }
+
+  unsavedFingerprints(): Promise<string[]> {
+    const describe = async (path: string): Promise<string> =>
+      `${path} ${await this.source.read(path).then(fingerprintOf, () => '')}`;
+    return Promise.all(this.source.unsavedPaths().map(describe));
   }
 
   /** Has the text of these files, or of all, read again before the next request. */

@@ -30,6 +30,8 @@ export class Session {
   readonly diagnostics = new Map<string, Diagnostic[]>();
   /** The size and times of its files when the server was last brought up to date with the disk. */
   stamps: ReadonlyMap<string, string> | undefined;
+  /** How often it has been told of changes on disk. */
+  announcements = 0;
   readonly startedAt = Date.now();
   private readonly pushed = new Map<string, Diagnostic[]>();
   private readonly awaited = new Map<string, Set<(params: PublishDiagnosticsParams) => void>>();
@@ -67,6 +69,7 @@ export class Session {
 
   announce(changes: readonly FileChange[]): void {
     if (changes.length === 0) return;
+    this.announcements++;
     this.documents.markStale((path) => changes.some((change) => isUnder(path, change.path)));
     this.connection.notify('workspace/didChangeWatchedFiles', {
       changes: changes.map(({ path, type }) => ({ uri: this.documents.uriOf(path), type: CHANGE_TYPES[type] })),

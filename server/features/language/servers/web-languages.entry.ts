@@ -29,10 +29,20 @@ const sheetService = ({ languageId }: TextDocument): typeof sheets.css | undefin
   sheets[languageId as keyof typeof sheets];
 const documents = new Map<string, TextDocument>();
 
+/** Blanks out what Tailwind adds to an import, as in `@import "tailwindcss" source(none)`. Every place stays as it is. */
+function withoutImportOptions(document: TextDocument): TextDocument {
+  const text = document
+    .getText()
+    .replace(/^@import .*/gm, (line) =>
+      line.replace(/(?<= )(?:source|prefix|theme)\([^()]*\)/g, (option) => ' '.repeat(option.length)),
+    );
+  return TextDocument.create(document.uri, document.languageId, document.version, text);
+}
+
 async function validate(document: TextDocument): Promise<Finding[]> {
   if (document.languageId === 'html') return validateHtml(document);
   const sheet = sheetService(document);
-  if (sheet) return sheet.doValidation(document, sheet.parseStylesheet(document), CSS_SETTINGS);
+  if (sheet) return sheet.doValidation(document, sheet.parseStylesheet(withoutImportOptions(document)), CSS_SETTINGS);
   const leniency = LENIENT_JSON.test(document.uri) ? 'ignore' : 'error';
   const settings = { comments: leniency, trailingCommas: leniency, schemaRequest: 'ignore' } as const;
   // The empty schema stands in for the one that `$schema` names.
