@@ -177,3 +177,10 @@ test("a plugin runs from Vite's dev server, through the tunnel", async () => {
   await berth.call('plugin_open', { pluginId, projectId });
   await shows(await frameOf('Live'), 'From Vite');
 });
+
+test("a plugin's tab takes the keyboard, and F1 still opens the palette", async () => {
+  const frame = await open('Typist', {}, { 'index.html': '<input aria-label="Word">' });
+  await until(() => frame.evaluate(() => document.hasFocus()));
+  await page.keyboard.press('F1');
+  await page.waitForSelector('[aria-label="Command palette"]:focus');
+});
