@@ -29,7 +29,6 @@ import { feature as settings } from './settings';
 import { feature as skill } from './skill';
 import { feature as terminal } from './terminal';
 import { feature as usage } from './usage';
-import { feature as worker } from './worker';
 
 export const features: Feature[] = [
   project,
@@ -50,7 +49,6 @@ export const features: Feature[] = [
   memory,
   plugin,
   attempt,
-  worker,
   research,
   skill,
   connector,

@@ -47,6 +47,8 @@ export const Conversation = z.object({
   isUnread: z.boolean(),
   /** What it is doing that the transcript does not show, such as waiting to retry. */
   activity: z.string().nullable(),
+  /** What it needs from the user, while it needs them. */
+  waitsFor: z.string().nullable(),
   plan: z.array(PlanStep),
   context: z.object({ usedTokens: z.number(), sizeTokens: z.number().nullable() }),
   queue: z.array(z.object({ messageId: z.string(), text: z.string() })),
@@ -86,6 +88,21 @@ export const TurnFile = z.object({
 });
 export type TurnFile = z.infer<typeof TurnFile>;
 
+/** One step of a plan that was handed to workers. */
+export const WorkerStep = z.object({
+  id: z.string(),
+  /** The steps whose results it needs. */
+  after: z.array(z.string()),
+  task: z.string(),
+  model: z.string(),
+  status: z.enum(['waiting', 'running', 'done', 'failed', 'skipped', 'stopped']),
+  /** What it waits for, or why it did not finish. */
+  note: z.string(),
+  /** Its conversation, once it has begun. */
+  agentId: z.string().optional(),
+});
+export type WorkerStep = z.infer<typeof WorkerStep>;
+
 /** What ties a part of a reply to its step, and what its provider needs to get it back. */
 const Replay = z.object({ step: z.number(), model: z.string(), metadata: z.unknown().optional() });
 
@@ -103,6 +120,7 @@ export const Entry = z.discriminatedUnion('kind', [
     input: z.record(z.string(), z.unknown()),
     status: z.enum(['pending', 'running', 'done', 'failed', 'unknown']),
     diff: z.string().optional(),
+    workers: z.array(WorkerStep).optional(),
     imageIds: z.array(z.number()).optional(),
     durationMs: z.number().optional(),
     replay: Replay.optional(),

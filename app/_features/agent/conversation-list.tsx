@@ -29,7 +29,7 @@ const ICONS = {
 };
 
 function Row({ conversation, isSelected }: { conversation: Conversation; isSelected: boolean }): ReactNode {
-  const { agentId, title, state, isUnread, updatedAt, parentId } = conversation;
+  const { agentId, title, state, isUnread, updatedAt } = conversation;
   const trailing = {
     working: 'Working',
     needsYou: <Badge tone="warning">Needs you</Badge>,
@@ -44,7 +44,6 @@ function Row({ conversation, isSelected }: { conversation: Conversation; isSelec
   return (
     <ListRow
       icon={ICONS[state]}
-      depth={parentId ? 1 : 0}
       isSelected={isSelected}
       trailing={trailing[state]}
       onClick={() => openConversation(agentId, title)}
@@ -83,7 +82,7 @@ export default function ConversationList({ projectId }: ViewProps): ReactNode {
   }
   const matches = query && found.data ? new Set(found.data.conversations.map(({ agentId }) => agentId)) : undefined;
   const shown = conversations
-    .filter(({ agentId }) => matches?.has(agentId) ?? true)
+    .filter(({ agentId, parentId }) => matches?.has(agentId) ?? !parentId)
     .sort((a, b) => b.updatedAt - a.updatedAt);
   return (
     <div className="flex size-full min-h-0 flex-col">

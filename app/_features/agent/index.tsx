@@ -1,7 +1,7 @@
-import { Bot, FileDiff, MessageSquarePlus } from 'lucide-react';
+import { Bot, Columns3, FileDiff, MessageSquarePlus, Radar } from 'lucide-react';
 import { lazy } from 'react';
 import { useCollection, useItem } from '@/_client/index.ts';
-import type { Feature, TabState } from '@/_shell/index.ts';
+import { CommandButton, type Feature, type TabState } from '@/_shell/index.ts';
 import { Dot, IconButton, Spinner } from '@/_ui/index.ts';
 import { onElementPicked } from '../browser/index.tsx';
 import { addCommitBoxAction } from '../git/index.ts';
@@ -9,6 +9,9 @@ import { Notifications } from './notifications.tsx';
 import { NEW, openConversation, openLatest, PANE, REVIEW_PANE } from './open.ts';
 
 export { addComposerControl, addSlashCommands, type ComposerPlace } from './composer/extensions.ts';
+export { InlineRequest } from './inline-request.tsx';
+export { showConversation } from './open.ts';
+export const ModePicker = lazy(async () => ({ default: (await import('./composer/pickers.tsx')).ModePicker }));
 
 addCommitBoxAction(lazy(() => import('./suggest-message.tsx')));
 onElementPicked(async (element) => (await import('./composer/attach-element.ts')).attachElement(element));
@@ -43,7 +46,11 @@ export const feature: Feature = {
       order: 60,
       component: lazy(() => import('./conversation-list.tsx')),
       actions: () => (
-        <IconButton icon={MessageSquarePlus} label="New conversation" onClick={() => openConversation(NEW)} />
+        <>
+          <CommandButton command="attempt.overview" icon={Radar} label="Overview of all agents" />
+          <CommandButton command="attempt.new" icon={Columns3} label="Parallel attempts" />
+          <IconButton icon={MessageSquarePlus} label="New conversation" onClick={() => openConversation(NEW)} />
+        </>
       ),
       useBadge: (projectId) =>
         useCollection('conversations', projectId)?.filter(

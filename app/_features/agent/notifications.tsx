@@ -1,18 +1,8 @@
 import type { Conversation } from '@protocol/agents.ts';
 import { useEffect } from 'react';
-import { call, readCollection, watchCollection } from '@/_client/index.ts';
-import { currentContext, switchSpace } from '@/_shell/index.ts';
+import { readCollection, watchCollection } from '@/_client/index.ts';
 import { toast } from '@/_ui/index.ts';
-import { announcements, onScreen, openConversation } from './open.ts';
-
-async function show({ agentId, projectId, title }: Conversation): Promise<void> {
-  if (currentContext().projectId !== projectId) {
-    const space = (await call('space_list', {})).spaces.find((each) => each.projectId === projectId);
-    if (!space) return;
-    switchSpace(space.spaceId);
-  }
-  await openConversation(agentId, title);
-}
+import { announcements, onScreen, showConversation } from './open.ts';
 
 function announce(conversation: Conversation): void {
   const { agentId, title, state, isRunning } = conversation;
@@ -20,12 +10,12 @@ function announce(conversation: Conversation): void {
   if (!document.hasFocus() && window.Notification?.permission === 'granted') {
     new Notification(news, { body: title, tag: agentId }).onclick = (): void => {
       window.focus();
-      void show(conversation);
+      void showConversation(conversation);
     };
   }
   // While it runs, what it needs is leave, and that has a card of its own.
   if (isRunning || onScreen.has(agentId)) return;
-  const action = { label: 'Open', run: (): Promise<void> => show(conversation) };
+  const action = { label: 'Open', run: (): Promise<void> => showConversation(conversation) };
   const tone = state === 'needsYou' ? 'warning' : 'success';
   announcements.set(agentId, toast(news, { id: agentId, tone, description: title, action }));
 }
@@ -39,7 +29,7 @@ export function Notifications(): null {
       for (const conversation of now?.values() ?? []) {
         const { agentId, state, isUnread, parentId } = conversation;
         const hasStopped = before?.get(agentId)?.state === 'working' && state !== 'working';
-        if (hasStopped && (state === 'needsYou' || (isUnread && !parentId))) announce(conversation);
+        if (hasStopped && !parentId && (state === 'needsYou' || isUnread)) announce(conversation);
       }
       before = now;
     });

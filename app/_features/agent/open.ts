@@ -1,5 +1,7 @@
+import type { Conversation } from '@protocol/agents.ts';
 import type { Pane } from '@protocol/spaces.ts';
-import { currentContext, currentPanes, openPane } from '@/_shell/index.ts';
+import { call } from '@/_client/index.ts';
+import { currentContext, currentPanes, openPane, switchSpace } from '@/_shell/index.ts';
 
 export const PANE = 'agent';
 export const REVIEW_PANE = 'agent-review';
@@ -17,6 +19,16 @@ export function openConversation(agentId: string, title = 'New conversation'): P
   const sibling = currentPanes().find(({ kind }) => kind === PANE);
   const placement = sibling?.placement ?? (currentPanes().some(({ kind }) => kind === 'editor') ? 'beside' : 'main');
   return openPane({ kind: PANE, key: agentId, title, placement, focus: true });
+}
+
+/** Opens it in its own project's space. */
+export async function showConversation({ agentId, projectId, title }: Conversation): Promise<void> {
+  if (currentContext().projectId !== projectId) {
+    const space = (await call('space_list', {})).spaces.find((each) => each.projectId === projectId);
+    if (!space) return;
+    switchSpace(space.spaceId);
+  }
+  await openConversation(agentId, title);
 }
 
 /** The conversation in view, else any that is open, else a new one. */

@@ -8,6 +8,10 @@ import { useRepository } from './state.ts';
 
 export { addCommitBoxAction, type CommitBoxActionProps } from './commit-box-actions.ts';
 
+export async function showConflict(path: string): Promise<void> {
+  (await import('./actions/branches.tsx')).reportMerge({ conflicts: [path], output: '' }, '');
+}
+
 onEditor((attached) => {
   const annotating = import('./editor/annotate.ts').then(({ annotate }) => annotate(attached));
   return () => void annotating.then((dispose) => dispose());

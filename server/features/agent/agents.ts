@@ -1,7 +1,7 @@
 import { parse } from 'node:path';
 import { type Core, type Dispose, Emitter, lazy, newId, type ToolContext } from '../../core/index.ts';
 import type { Attached, Attachment, Entry } from '../../protocol/agents.ts';
-import type { Mode } from '../../protocol/caller.ts';
+import { clientIdOf, type Mode } from '../../protocol/caller.ts';
 import { ToolError, type ToolProgress } from '../../protocol/result.ts';
 import type { Checkpoints } from '../checkpoint/index.ts';
 import type { Editor } from '../editor/index.ts';
@@ -10,6 +10,7 @@ import type { Projects } from '../project/index.ts';
 import type { AcpEngine } from './acp/engine.ts';
 import { PRESETS, type PresetId, programOf, recognise } from './acp/presets.ts';
 import { BuiltInEngine } from './builtin/loop.ts';
+import type { Ability } from './builtin/own-tools.ts';
 import { type BuiltInParts, ContextWindow } from './builtin/window.ts';
 import type { ReviewParts } from './review/changes.ts';
 import { Journal } from './review/journal.ts';
@@ -67,6 +68,8 @@ export class Agents {
   readonly briefs: BuiltInParts['briefs'] = new Set();
   /** Each may turn a message, such as a slash command, into instructions that are sent along with it. */
   readonly expansions = new Set<(record: ConversationRecord, text: string) => Promise<Attached | undefined>>();
+  /** More tools of the built-in agent's own, by name. Workers do not get them. */
+  readonly abilities = new Map<string, Ability>();
   /** The SDK loads with the first ACP agent. */
   readonly acp: () => Promise<AcpEngine>;
   private readonly context: Context;
@@ -84,7 +87,7 @@ export class Agents {
     this.transcripts = new Transcripts(core.db);
     this.settings = defineSettings(core);
     this.context = new Context(core.log);
-    this.builtIn = { briefs: this.briefs, core, models, projects, editor, conversations };
+    this.builtIn = { briefs: this.briefs, abilities: this.abilities, core, models, projects, editor, conversations };
     this.reviewParts = { db: core.db, checkpoints, editor };
     this.acp = lazy(async () => {
       const { AcpEngine } = await import('./acp/engine.ts');
@@ -137,9 +140,12 @@ export class Agents {
     if (acp && (allowedTools || stepLimit))
       throw new ToolError('VALIDATION_ERROR', 'Only the built-in agent takes a tool list or a step limit.');
     const parent = parentId ? await this.conversations.get(parentId) : undefined;
+    if (parent && (parent.projectId !== projectId || acp))
+      throw new ToolError('VALIDATION_ERROR', "A worker is the built-in agent, in its parent's project.");
     const inherited = parent?.allowedTools;
     const record: ConversationRecord = {
-      agentId: newId('agent'),
+      // A worker's id starts with its root's, whose grants it shares.
+      agentId: parent ? `${clientIdOf(parent.agentId)}.${newId('worker')}` : newId('agent'),
       projectId,
       parentId: parentId ?? null,
       title: title ?? UNTITLED,
@@ -147,12 +153,14 @@ export class Agents {
       acp: null,
       mode: mode ?? parent?.mode ?? this.settings.mode.get(),
       allowedTools: allowedTools?.filter((name) => inherited?.includes(name) ?? true) ?? inherited,
-      stepLimit,
+      stepLimit: parent
+        ? Math.min(stepLimit ?? Infinity, parent.stepLimit ?? this.settings.stepLimit.get())
+        : stepLimit,
       ...{ isUnread: false, activity: null, plan: [], queue: [], loadedTools: [], updatedAt: Date.now() },
       context: { usedTokens: 0, sizeTokens: null },
     };
     if (record.model) models.providers.resolve(record.model);
-    if (model && !models.settings.defaultModel.get()) await models.settings.defaultModel.set(model);
+    if (model && !parent && !models.settings.defaultModel.get()) await models.settings.defaultModel.set(model);
     if (acp) {
       const { command, args = [], env = {} } = acp;
       const preset = acp.preset ?? recognise(command ?? '', args);

@@ -9,6 +9,9 @@ import { transcriptTools } from './tools/transcript.ts';
 import { addWorkbenchContext, type WorkbenchServices } from './workbench-context.ts';
 
 export type { NewConversation } from './agents.ts';
+export type { Ability, AbilityCall } from './builtin/own-tools.ts';
+export { clip, MAX_MESSAGE_CHARACTERS } from './limits.ts';
+export { Acp } from './tools/conversation.ts';
 export type { ContextSource } from './turns/context.ts';
 export type { FinishedTurn, TurnOutcome } from './turns/runner.ts';
 export type { Agents };

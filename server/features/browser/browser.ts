@@ -63,6 +63,8 @@ export class Browser {
   readonly events: Emitter<TabEvent>;
   /** Fires for each page and cross-origin frame before it runs a script. Commands sent at once apply in time. */
   readonly attached: Emitter<SessionEvent>;
+  /** Names the in-memory cookie jar of all new tabs of a project that must not share the user's. */
+  readonly contextOf = new Map<string, string>();
 
   constructor(
     private readonly core: Core,
@@ -105,7 +107,8 @@ export class Browser {
   /** Makes a tab, which has no page until it is shown or used. */
   async open(request: NewTab): Promise<Tab> {
     const { spaceId, projectId } = await this.spaces.resolve(request);
-    const { isPrivate = false, context = isPrivate ? 'private' : null, url = BLANK_URL } = request;
+    const ownContext = this.contextOf.get(projectId ?? '') ?? null;
+    const { isPrivate = false, context = isPrivate ? 'private' : ownContext, url = BLANK_URL } = request;
     const { profileId } = this.profiles.get(request.profileId ?? this.profiles.ofSpace(spaceId));
     const tabId = newId('tab');
     await this.add(

@@ -31,8 +31,6 @@ export function backgroundOf(callerId: string): string {
 export class Driver implements Surroundings {
   readonly claims: Claims;
   readonly touches = new Channel<Touch>();
-  /** Names the in-memory cookie jar of a delegate's new tabs, for one that must not share the user's. */
-  readonly contextOf = new Map<string, string>();
   private readonly states = new Map<string, TabState>();
 
   constructor(
@@ -107,7 +105,7 @@ export class Driver implements Surroundings {
   ): Promise<{ tabId: string; observation: string }> {
     const { caller } = context;
     const url = toUrl(address);
-    const { tabId } = await this.browser.open({ context: this.contextOf.get(caller.id), ...request, openedBy: caller });
+    const { tabId } = await this.browser.open({ ...request, openedBy: caller });
     if (isDelegate(caller)) this.claims.give(tabId, caller);
     try {
       return { tabId, observation: await this.act(tabId, context, (visit) => goTo(visit, url), { restore: false }) };

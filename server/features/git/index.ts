@@ -12,8 +12,10 @@ import { remoteTools } from './tools/remotes.ts';
 import { setupTools } from './tools/setup.ts';
 import { stagingTools } from './tools/staging.ts';
 import { worktreeTools } from './tools/worktrees.ts';
+import { Snapshots } from './worktrees/snapshots.ts';
 import { type WorktreeServices, Worktrees } from './worktrees/worktrees.ts';
 
+export type { Actor } from './repository/repositories.ts';
 export type { GitService, Worktrees };
 
 export async function createGit(
@@ -33,7 +35,7 @@ export async function createGit(
     default: true,
   });
   return {
-    service: new GitService(repositories, worktrees),
+    service: new GitService(repositories, worktrees, new Snapshots(core, repositories)),
     tools: {
       ...readingTools(parts),
       ...stagingTools(parts),

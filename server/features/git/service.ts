@@ -5,6 +5,7 @@ import { readLog } from './operations/history.ts';
 import { clone } from './operations/remotes.ts';
 import type { Actor, Repositories } from './repository/repositories.ts';
 import { readStatus, summarise } from './repository/status.ts';
+import type { Snapshots } from './worktrees/snapshots.ts';
 import type { Worktrees } from './worktrees/worktrees.ts';
 
 /** What other features use of git. */
@@ -12,6 +13,7 @@ export class GitService {
   constructor(
     private readonly repositories: Repositories,
     readonly worktrees: Worktrees,
+    readonly snapshots: Snapshots,
   ) {}
 
   /** One line, such as "On main, 3 changed files". Undefined where git has nothing to say. */

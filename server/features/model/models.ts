@@ -31,6 +31,8 @@ const FACTS_MS = 5 * 60 * 1000;
 
 /** The one path to every model. */
 export class Models {
+  /** For a project that stands in for another, that other: its policies and budgets hold, and it is charged. */
+  readonly accountOf = new Map<string, string>();
   private readonly middleware = new Set<Middleware>();
   private readonly known = new Map<string, { facts: Promise<ModelFacts>; expiresAt: number }>();
 
@@ -135,7 +137,8 @@ export class Models {
       (next, middleware) => (call) => middleware(call, next),
       (call) => this.send(call),
     );
-    yield* handler({ ...origin, ...task, ...this.providers.resolve(model) });
+    const projectId = this.accountOf.get(origin.projectId ?? '') ?? origin.projectId;
+    yield* handler({ ...origin, projectId, ...task, ...this.providers.resolve(model) });
   }
 
   private async *send(call: ModelCall): AsyncGenerator<ModelEvent> {

@@ -29,7 +29,7 @@ const RUN_VARIABLES = {
 /** Starts run configurations. */
 export class Runner {
   constructor(
-    private readonly configurations: Configurations,
+    readonly configurations: Configurations,
     private readonly services: { projects: Projects; processes: Processes; spaces: Spaces },
   ) {}
 

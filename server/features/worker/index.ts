@@ -1,5 +1,19 @@
 import type { Core } from '../../core/index.ts';
+import type { Ability, Agents } from '../agent/index.ts';
+import { Plan } from './plan.ts';
+import { PlanRun } from './plan-run.ts';
+import { defineSettings } from './settings.ts';
+import { Slots } from './slots.ts';
 
-export async function createWorker(_core: Core, _services: object) {
+export function createWorker(core: Core, { agents }: { agents: Agents }) {
+  const settings = defineSettings(core);
+  const parts = { agents, settings, slots: new Slots(settings) };
+  const runWorkers: Ability<typeof Plan> = {
+    description:
+      'Hand the parts of a large task to workers, and get their reports with sources. A worker knows only its task and the reports of the steps it comes after. Independent steps run together; those that change files take turns.',
+    input: Plan,
+    run: (plan, call) => new PlanRun(parts, call, plan).run(),
+  };
+  agents.abilities.set('run_workers', runWorkers);
   return { tools: {}, topics: {} };
 }

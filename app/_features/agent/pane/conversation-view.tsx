@@ -79,7 +79,7 @@ export function ConversationView({
         </Menu>
       </Toolbar>
       {acp && <AcpBanners agentId={agentId} acp={acp} />}
-      <Transcript agentId={agentId} isRunning={isRunning} activity={activity} />
+      <Transcript isVisible={isVisible} agentId={agentId} isRunning={isRunning} activity={activity} />
       <div className="mx-auto flex w-full max-w-3xl shrink-0 flex-col gap-1.5 px-3 pb-3">
         <Plan steps={conversation.plan} isRunning={isRunning} />
         <Queue conversation={conversation} draftKey={draftKey} />

@@ -8,6 +8,7 @@ import { ChangesCard } from '../review/changes-card.tsx';
 import { Disclosure, Output, Picture } from './parts.tsx';
 import { Prose } from './prose.tsx';
 import { ToolCard } from './tool-card.tsx';
+import { WorkerTree } from './worker-tree.tsx';
 
 interface Props<Shown = Entry> {
   agentId: string;
@@ -137,6 +138,7 @@ export const EntryView = memo((props: Props): ReactNode => {
         )
       );
     case 'tool':
+      if (entry.workers) return <WorkerTree steps={entry.workers} isRunning={entry.status === 'running'} />;
       return (
         (entry.status === 'failed' || !SHOWN_ELSEWHERE.has(entry.name)) && <ToolCard agentId={agentId} entry={entry} />
       );

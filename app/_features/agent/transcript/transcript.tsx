@@ -1,14 +1,16 @@
+import { clientIdOf } from '@protocol/caller.ts';
 import { ArrowDown } from 'lucide-react';
 import { memo, type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { useCollection } from '@/_client/index.ts';
 import { Button, ErrorState, IconButton, Loading, Spinner, tryTo } from '@/_ui/index.ts';
-import { PermissionCard } from '../../permission/index.ts';
+import { InlineRequest } from '../inline-request.tsx';
 import { EntryView } from './entry-view.tsx';
 import { useTranscript } from './use-transcript.ts';
 
 interface Props {
   agentId: string;
   isRunning: boolean;
+  isVisible: boolean;
   activity: string | null;
 }
 
@@ -17,9 +19,11 @@ const MAX_FOLLOWED = 300;
 const NEAR_END_PX = 80;
 
 /** The column is reversed, so the browser itself keeps the end in view and the place steady as pages are added. */
-export const Transcript = memo(({ agentId, isRunning, activity }: Props): ReactNode => {
+export const Transcript = memo(({ agentId, isRunning, isVisible, activity }: Props): ReactNode => {
   const { page, error, reload, loadEarlier, trim } = useTranscript(agentId);
-  const requests = useCollection('permissionRequests')?.filter(({ caller }) => caller.id === agentId) ?? [];
+  const requests =
+    useCollection('permissionRequests')?.filter(({ caller }) => [caller.id, clientIdOf(caller.id)].includes(agentId)) ??
+    [];
   const scroller = useRef<HTMLDivElement>(null);
   const [top, setTop] = useState<HTMLElement | null>(null);
   const [isAway, setAway] = useState(false);
@@ -85,9 +89,7 @@ export const Transcript = memo(({ agentId, isRunning, activity }: Props): ReactN
             />
           ))}
           {requests.map((request) => (
-            <div key={request.requestId} className="overflow-hidden rounded-lg border border-warning/50">
-              <PermissionCard request={request} />
-            </div>
+            <InlineRequest key={request.requestId} request={request} isVisible={isVisible} />
           ))}
           {(isRunning || activity) && requests.length === 0 && (
             <p role="status" className="flex gap-2 px-1 text-faint text-sm">

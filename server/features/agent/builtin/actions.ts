@@ -53,7 +53,7 @@ export class Actions {
   private refusalOf(card: Card, malformed: Set<Card>, unchecked: Card[]): string | undefined {
     const { name, input } = card;
     if (this.question) return 'Not run: you asked the user a question first.';
-    if (!isOwnTool(name) && !this.toolbox.usable.has(name)) {
+    if (!isOwnTool(name) && !this.toolbox.has(name)) {
       return this.core.registry.find(name)
         ? `PERMISSION_DENIED: ${name} is not available to you.`
         : `UNKNOWN_TOOL: There is no tool "${name}". Use one of those offered.`;
@@ -68,10 +68,18 @@ export class Actions {
 
   private async call(card: Card): Promise<void> {
     const { turn } = this;
-    if (isOwnTool(card.name)) return this.callOwn(card, card.name);
+    const { name } = card;
+    if (isOwnTool(name))
+      return this.callOwn(card, async () => turn.endCall(card, 'done', await this.applyOwn(name, card.input)));
     if (!this.isRead(card)) await turn.ready;
     turn.signal.throwIfAborted();
     await turn.beginCall(card);
+    const { abilities, usable } = this.toolbox;
+    const ability = abilities.get(name);
+    if (ability) {
+      await this.callOwn(card, () => ability.run(ability.input.parse(card.input), { turn, card, usable }));
+      return turn.signal.throwIfAborted();
+    }
     let request = '';
     let wasWaiting = false;
     const onStop = (): void => {
@@ -99,9 +107,9 @@ export class Actions {
     await turn.endCallWith(card, result);
   }
 
-  private async callOwn(card: Card, name: OwnToolName): Promise<void> {
+  private async callOwn(card: Card, work: () => Promise<void>): Promise<void> {
     try {
-      await this.turn.endCall(card, 'done', await this.applyOwn(name, card.input));
+      await work();
     } catch (error) {
       await this.turn.endCall(
         card,
@@ -122,7 +130,7 @@ export class Actions {
       return 'The plan is shown.';
     }
     const { names } = OWN_TOOLS[name].input.parse(input);
-    const unknown = names.filter((each) => !this.toolbox.usable.has(each));
+    const unknown = names.filter((each) => !this.toolbox.has(each));
     if (unknown.length > 0) throw new Error(`There is no ${unknown.join(' or ')}. Choose from the list in load_tools.`);
     await this.turn.save({ loadedTools: [...new Set([...this.turn.record.loadedTools, ...names])] });
     return `You can now call ${names.join(', ')}.`;

@@ -1,5 +1,21 @@
 import * as z from 'zod';
-import { PlanStep } from '../../../protocol/agents.ts';
+import type { Tool } from '../../../core/index.ts';
+import { type EntryOf, PlanStep } from '../../../protocol/agents.ts';
+import type { Turn } from '../turns/turn.ts';
+
+export interface AbilityCall {
+  turn: Turn;
+  card: EntryOf<'tool'>;
+  /** The tools of the registry that this conversation may call. */
+  usable: ReadonlyMap<string, Tool>;
+}
+
+/** An own tool that another feature adds. It ends its call's card itself, or throws for bad input. */
+export interface Ability<Input extends z.ZodObject = z.ZodObject> {
+  description: string;
+  input: Input;
+  run(input: z.output<Input>, call: AbilityCall): Promise<void>;
+}
 
 /** Tools that act on the conversation itself. They touch nothing else, so they need no leave. */
 export const OWN_TOOLS = {

@@ -11,6 +11,7 @@ import { briefFor } from './brief.ts';
 import { compact } from './compaction.ts';
 import { estimateTokens, type Fit, fitOf } from './fit.ts';
 import { type Exchange, loadHistory, loadImages, promptOf } from './history.ts';
+import type { Ability } from './own-tools.ts';
 import { Toolbox } from './toolbox.ts';
 
 export interface BuiltInParts {
@@ -20,6 +21,7 @@ export interface BuiltInParts {
   projects: Projects;
   editor: Editor;
   conversations: Conversations;
+  abilities: ReadonlyMap<string, Ability>;
 }
 
 const IMAGE_TOKENS = 1200;
@@ -46,7 +48,7 @@ export class ContextWindow {
     readonly model: string,
     readonly origin: CallOrigin,
   ) {
-    this.toolbox = new Toolbox(parts.core, record, parts.conversations.callerOf(record));
+    this.toolbox = new Toolbox(parts.core, record, parts.conversations.callerOf(record), parts.abilities);
   }
 
   static async open(

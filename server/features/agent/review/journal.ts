@@ -1,6 +1,6 @@
 import { type Core, isReadOnly } from '../../../core/index.ts';
 import type { EntryOf } from '../../../protocol/agents.ts';
-import type { Caller } from '../../../protocol/caller.ts';
+import { type Caller, clientIdOf } from '../../../protocol/caller.ts';
 import { messageOf, type ToolResult } from '../../../protocol/result.ts';
 import { unifiedDiff } from '../../editor/index.ts';
 import { KEPT_TURNS, MAX_RESULT_CHARACTERS, MAX_REVIEWED_FILES } from '../limits.ts';
@@ -21,8 +21,11 @@ export class Journal {
       for (const turn of turns.values()) if (turn.record.projectId === projectId) this.noteWrite(turn, write);
     });
     core.registry.calling.on(({ caller, toolName, args, result }) => {
-      const turn = this.turns.get(caller.id);
-      if (turn) this.inOrder(this.noteCall(turn, toolName, args, result));
+      // What a worker does is part of its parent's turn too.
+      for (const agentId of new Set([caller.id, clientIdOf(caller.id)])) {
+        const turn = this.turns.get(agentId);
+        if (turn) this.inOrder(this.noteCall(turn, toolName, args, result));
+      }
     });
   }
 
@@ -70,7 +73,7 @@ export class Journal {
     { caller, path, before, after }: { caller: Caller; path: string; before: Text; after: Text },
   ): void {
     const { agentId } = turn.record;
-    const author = caller.id === agentId ? 'agent' : 'other';
+    const author = [caller.id, clientIdOf(caller.id)].includes(agentId) ? 'agent' : 'other';
     const card =
       author === 'agent' &&
       [...turn.cards].findLast(({ name }) => this.core.registry.find(name)?.capabilities.includes('write-files'));

@@ -1,11 +1,17 @@
 import { Collection, type Core } from '../../../core/index.ts';
 import type { Conversation, StopReason } from '../../../protocol/agents.ts';
-import { type Delegate, MODES } from '../../../protocol/caller.ts';
+import { clientIdOf, type Delegate, MODES } from '../../../protocol/caller.ts';
+import { describeNeed } from '../../../protocol/needs.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { MAX_CONVERSATIONS_PER_PROJECT } from '../limits.ts';
 import type { ConversationRecord } from './record.ts';
 
-const WAITS_FOR_USER = new Set<StopReason | undefined>(['question', 'stalled', 'max_steps', 'max_tokens', 'error']);
+const WAITS_AFTER: Partial<Record<StopReason, string>> = {
+  stalled: 'A word from you: it made no progress',
+  max_steps: 'A word from you: it reached its step limit',
+  max_tokens: 'A word from you: its reply was cut off',
+  error: 'A word from you: its turn failed',
+};
 const QUEUE_PREVIEW = 300;
 
 /** The conversations, loaded as they are needed. Each has one record in memory, changed only through this class. */
@@ -81,7 +87,7 @@ export class Conversations {
     return {
       kind: 'agent',
       id: record.agentId,
-      name: record.acp?.name ?? 'Agent',
+      name: record.acp?.name ?? (record.parentId ? `Worker “${record.title}”` : 'Agent'),
       projectId: record.projectId,
       get mode() {
         return ceiling && MODES.indexOf(ceiling.mode) < MODES.indexOf(record.mode) ? ceiling.mode : record.mode;
@@ -98,9 +104,7 @@ export class Conversations {
     const { agentId, projectId, parentId, title, model, acp, mode, isUnread, activity, plan, context, updatedAt } =
       record;
     const isRunning = record.turn !== undefined;
-    const needsYou = isRunning
-      ? this.core.permissions.requests.values().some(({ caller }) => caller.id === agentId)
-      : WAITS_FOR_USER.has(record.lastStop);
+    const waitsFor = this.waitOf(record) ?? null;
     return {
       ...{
         agentId,
@@ -117,9 +121,22 @@ export class Conversations {
         updatedAt,
         isRunning,
       },
-      state: needsYou ? 'needsYou' : isRunning ? 'working' : 'done',
+      waitsFor,
+      state: waitsFor ? 'needsYou' : isRunning ? 'working' : 'done',
       queue: record.queue.map(({ messageId, text }) => ({ messageId, text: text.slice(0, QUEUE_PREVIEW) })),
     };
+  }
+
+  private waitOf({ agentId, parentId, turn, lastStop, question }: ConversationRecord): string | undefined {
+    if (turn) {
+      const request = this.core.permissions.requests
+        .values()
+        .find(({ caller }) => caller.id === agentId || clientIdOf(caller.id) === agentId);
+      return request && `Leave to ${request.needs.slice(0, 3).map(describeNeed).join(' and ')}`;
+    }
+    // A worker that stops short answers to its parent.
+    if (parentId || !lastStop) return undefined;
+    return lastStop === 'question' ? `An answer: ${question?.slice(0, QUEUE_PREVIEW)}` : WAITS_AFTER[lastStop];
   }
 
   private admit(record: ConversationRecord): ConversationRecord {

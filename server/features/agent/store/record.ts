@@ -43,7 +43,7 @@ export interface AcpLaunch {
 }
 
 /** A conversation as the server keeps it. */
-export interface ConversationRecord extends Omit<Conversation, 'state' | 'isRunning' | 'queue'> {
+export interface ConversationRecord extends Omit<Conversation, 'state' | 'isRunning' | 'waitsFor' | 'queue'> {
   launch?: AcpLaunch | undefined;
   allowedTools?: string[] | undefined;
   stepLimit?: number | undefined;

@@ -16,7 +16,7 @@ const Word = z
   .string()
   .max(100_000)
   .regex(/^[^\0]*$/, 'It cannot hold a NUL character');
-const Acp = z.strictObject({
+export const Acp = z.strictObject({
   preset: z.enum(PRESET_IDS).optional(),
   command: Word.min(1).optional(),
   args: z.array(Word).max(200).optional(),

@@ -10,7 +10,8 @@ export async function closeOpenCalls({ registry }: Core, turn: Turn, cause: stri
       await turn.endCall(entry, 'failed', `${cause} before this was done.`);
     } else {
       const advice = 'Its outcome is unknown: it may have taken effect, wholly or in part. Check before repeating it.';
-      await turn.endCall(entry, 'unknown', `${cause} while this was running. ${advice}`);
+      const soFar = entry.workers ? `\n\n${entry.text}` : '';
+      await turn.endCall(entry, 'unknown', `${cause} while this was running. ${advice}${soFar}`);
     }
   }
 }

@@ -1,5 +1,6 @@
 import { type Core, Emitter } from '../../../core/index.ts';
 import type { StopReason } from '../../../protocol/agents.ts';
+import { clientIdOf } from '../../../protocol/caller.ts';
 import { describeNeed } from '../../../protocol/needs.ts';
 import { failureOf, messageOf, ToolError, type ToolFailure, type ToolProgress } from '../../../protocol/result.ts';
 import { MAX_ENTRIES, MAX_QUEUED_MESSAGES } from '../limits.ts';
@@ -115,14 +116,17 @@ export class Runner {
       for (const turn of turns.values()) turn.show();
       for (const [requestId, { caller, needs }] of update.type === 'changes' ? update.set : []) {
         const message = `Waiting for leave to ${needs.slice(0, 3).map(describeNeed).join(' and ')} (${requestId}).`;
-        turns.get(caller.id)?.report({ waitingFor: requestId, message });
+        (turns.get(clientIdOf(caller.id)) ?? turns.get(caller.id))?.report({ waitingFor: requestId, message });
       }
     }
   }
 
   /** Takes up what the last run of the server left unfinished. */
   async resumeAll(): Promise<void> {
-    for (const record of await this.parts.conversations.where({ isBusy: true })) this.drain(record);
+    for (const record of await this.parts.conversations.where({ isBusy: true })) {
+      if (record.parentId) await this.withdraw(record, () => true);
+      this.drain(record);
+    }
   }
 
   /** Takes up the turn that was cut off, or else the next message. */
@@ -215,6 +219,8 @@ export class Runner {
         turn.state.resumes++;
         await turn.save();
         await closeOpenCalls(core, turn, 'Berth stopped');
+        // Its parent goes on, and decides what is to be done again.
+        if (turn.record.parentId) return { reply: '', stopReason: await turn.pause('cancelled', 'Berth restarted.') };
         if (turn.state.resumes > MAX_RESUMES)
           throw new Error('Berth stopped several times during this turn. Send a message to go on.');
         await turn.notice('info', 'Berth restarted, and the turn goes on.');
@@ -250,7 +256,7 @@ export class Runner {
       turn: undefined,
       lastStop: stopReason,
       activity: null,
-      isUnread: stopReason !== 'cancelled',
+      isUnread: stopReason !== 'cancelled' && !turn.record.parentId,
       updatedAt: Date.now(),
     });
   }

@@ -16,7 +16,7 @@ export interface Merged {
 }
 
 /** Relative to the project, so one outside its folder starts with `../`. */
-async function unmergedPaths({ git }: Repository): Promise<string[]> {
+export async function unmergedPaths({ git }: Repository): Promise<string[]> {
   const entries = await git.fields(['ls-files', '--unmerged', '-z', '--', ':/']);
   return [...new Set(entries.map((entry) => entry.slice(entry.indexOf('\t') + 1)))];
 }

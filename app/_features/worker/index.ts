@@ -1,3 +1,0 @@
-import type { Feature } from '@/_shell/index.ts';
-
-export const feature: Feature = {};
