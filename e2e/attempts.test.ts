@@ -71,8 +71,8 @@ test("on a phone, the overview answers another space's worker, and leads to its 
     { failure: { status: 400, message: 'Out of credit' } },
     'The notes are written, but not checked.',
   );
-  await runFromPalette(page, 'Overview of all agents');
   await page.setViewport({ width: 390, height: 800 });
+  await runFromPalette(page, 'Overview of all agents');
   await berth.call('agent_send', { agentId, text: 'Take notes' });
   await waitForText(page, 'Leave to', '[data-pane="agent-overview"]');
   const allow = await page.waitForSelector('[data-pane="agent-overview"] ::-p-text(Allow once)');

@@ -39,6 +39,17 @@ function actFor(urls: Map<string, Promise<string>>, rounds: Map<string, number>)
   };
 }
 
+/** A short-lived process can end between being listed and being read. */
+async function treeMiB(pid: number, tries = 50): Promise<number> {
+  try {
+    return memoryMiB(pid);
+  } catch (error) {
+    if (tries === 1) throw error;
+    await delay(50);
+    return treeMiB(pid, tries - 1);
+  }
+}
+
 export const run: Suite = async () => {
   const model = await ScriptedModel.start();
   defer(() => model.close());
@@ -71,7 +82,7 @@ export const run: Suite = async () => {
       await delay(80);
     }
     const { residentMiB, delayMs, working } = await watching;
-    return { ...delayMs, working, key: percentile(keys, 0.95), own: residentMiB, all: memoryMiB(berth.pid) };
+    return { ...delayMs, working, key: percentile(keys, 0.95), own: residentMiB, all: await treeMiB(berth.pid) };
   };
   const atRest = await measure('x');
 

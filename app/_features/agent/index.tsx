@@ -10,7 +10,7 @@ import { NEW, openConversation, openLatest, PANE, REVIEW_PANE } from './open.ts'
 
 export { addComposerControl, addSlashCommands, type ComposerPlace } from './composer/extensions.ts';
 export { InlineRequest } from './inline-request.tsx';
-export { showConversation } from './open.ts';
+export { showConversation, useOnScreen } from './open.ts';
 export const ModePicker = lazy(async () => ({ default: (await import('./composer/pickers.tsx')).ModePicker }));
 
 addCommitBoxAction(lazy(() => import('./suggest-message.tsx')));

@@ -1,5 +1,6 @@
 import type { Conversation } from '@protocol/agents.ts';
 import type { Pane } from '@protocol/spaces.ts';
+import { useEffect } from 'react';
 import { call } from '@/_client/index.ts';
 import { currentContext, currentPanes, openPane, switchSpace } from '@/_shell/index.ts';
 
@@ -13,6 +14,16 @@ export const onScreen = new Set<string>();
 
 /** How to dismiss the toast that announces a conversation. */
 export const announcements = new Map<string, () => void>();
+
+/** While the user can see how a conversation stands, no toast tells them. */
+export function useOnScreen(agentId: string, isVisible: boolean): void {
+  useEffect(() => {
+    if (!isVisible) return;
+    onScreen.add(agentId);
+    announcements.get(agentId)?.();
+    return () => void onScreen.delete(agentId);
+  }, [isVisible, agentId]);
+}
 
 export function openConversation(agentId: string, title = 'New conversation'): Promise<Pane | undefined> {
   // With no file open it takes the main place, which leaves the one beside it for the page that the agent drives.

@@ -6,7 +6,7 @@ import { ArrowUpRight, GitMerge, Square, Trash2 } from 'lucide-react';
 import { type ComponentType, type ReactNode, useState } from 'react';
 import { call, useCollection, useItem } from '@/_client/index.ts';
 import { Badge, Banner, Button, formatDuration, IconButton, type Tone, tryTo } from '@/_ui/index.ts';
-import { InlineRequest } from '../agent/index.tsx';
+import { InlineRequest, useOnScreen } from '../agent/index.tsx';
 import { merge, openSpace, remove } from './actions.tsx';
 import type { ViewProps } from './views.tsx';
 
@@ -50,6 +50,7 @@ export function Column({ View, ...props }: Omit<ViewProps, 'isBusy'> & { View: C
   const conversation = useItem('conversations', agentId, worktreeProjectId);
   const request = useCollection('permissionRequests')?.find(({ caller }) => clientIdOf(caller.id) === agentId);
   const [isMerging, setMerging] = useState(false);
+  useOnScreen(agentId, isVisible);
   const isBusy = phase !== 'idle' || conversation?.isRunning === true;
   const [state, tone] = stateOf(attempt, conversation);
   const onMerge = async (): Promise<void> => {

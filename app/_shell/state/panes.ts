@@ -3,10 +3,13 @@ import type { Pane, Placement } from '@protocol/spaces.ts';
 import { call } from '@/_client/index.ts';
 import { tryTo } from '@/_ui/index.ts';
 import { paneKind } from './registry.ts';
+import { useSidebar } from './sidebar.ts';
 import { switchSpace } from './spaces.ts';
 import { currentContext, currentPanes, type RequestOptions, request, useShell } from './store.ts';
 
 const MAX_REMEMBERED_TABS = 50;
+/** Below this width, as on a phone, the sidebar leaves a pane no room. */
+const NARROW_PX = 640;
 
 /** The tabs that were closed in this window, latest last. */
 const closedPanes: Pane[] = [];
@@ -25,6 +28,7 @@ export interface OpenPaneOptions extends RequestOptions {
 
 /** Opens a pane in this window's space, or brings forward the one of that kind and key. A failure is shown. */
 export async function openPane({ reveal, focus, ...wanted }: OpenPaneOptions): Promise<Pane | undefined> {
+  if (innerWidth < NARROW_PX) useSidebar.setState({ isOpen: false });
   const { spaceId } = currentContext();
   const existing = currentPanes().find(({ kind, key }) => kind === wanted.kind && key === wanted.key);
   if (existing && !wanted.params && useShell.getState().dock?.getPanel(existing.paneId)) {

@@ -1,21 +1,16 @@
 import { MessageSquareOff } from 'lucide-react';
-import { type ReactNode, useEffect } from 'react';
+import type { ReactNode } from 'react';
 import { useItem } from '@/_client/index.ts';
 import { closePane, type PaneProps } from '@/_shell/index.ts';
 import { Button, EmptyState, Loading } from '@/_ui/index.ts';
-import { announcements, NEW, onScreen } from '../open.ts';
+import { NEW, useOnScreen } from '../open.ts';
 import { ConversationView } from './conversation-view.tsx';
 import { NewConversation } from './new-conversation.tsx';
 
 export default function AgentPane(props: PaneProps): ReactNode {
   const { pane, projectId, isVisible } = props;
   const conversation = useItem('conversations', pane.key, projectId ?? '');
-  useEffect(() => {
-    if (!isVisible) return;
-    onScreen.add(pane.key);
-    announcements.get(pane.key)?.();
-    return () => void onScreen.delete(pane.key);
-  }, [isVisible, pane.key]);
+  useOnScreen(pane.key, isVisible);
 
   if (pane.key === NEW && projectId) return <NewConversation {...props} projectId={projectId} />;
   if (conversation) return <ConversationView key={pane.key} {...props} conversation={conversation} />;
