@@ -2,7 +2,7 @@ import type { Conversation } from '@protocol/agents.ts';
 import type { Attempt } from '@protocol/attempts.ts';
 import { clientIdOf } from '@protocol/caller.ts';
 import { formatAmount } from '@protocol/policy-rules.ts';
-import { ArrowUpRight, GitMerge, Square, Trash2 } from 'lucide-react';
+import { ArrowUpRight, CircleStop, GitMerge, Trash2 } from 'lucide-react';
 import { type ComponentType, type ReactNode, useState } from 'react';
 import { call, useCollection, useItem } from '@/_client/index.ts';
 import { Badge, Banner, Button, formatDuration, IconButton, type Tone, tryTo } from '@/_ui/index.ts';
@@ -78,7 +78,11 @@ export function Column({ View, ...props }: Omit<ViewProps, 'isBusy'> & { View: C
         />
         <IconButton icon={Trash2} label="Remove it" onClick={() => tryTo('remove the attempt', remove([attempt]))} />
         {isBusy ? (
-          <Button size="sm" icon={Square} onClick={() => tryTo('stop the attempt', call('attempt_stop', { agentId }))}>
+          <Button
+            size="sm"
+            icon={CircleStop}
+            onClick={() => tryTo('stop the attempt', call('attempt_stop', { agentId }))}
+          >
             Stop
           </Button>
         ) : (

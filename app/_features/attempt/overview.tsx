@@ -2,7 +2,7 @@ import type { Conversation } from '@protocol/agents.ts';
 import { clientIdOf } from '@protocol/caller.ts';
 import type { PermissionRequest } from '@protocol/permissions.ts';
 import clsx from 'clsx';
-import { CircleAlert, CircleCheck, Plug, Radar, Square } from 'lucide-react';
+import { CircleAlert, CircleCheck, CircleStop, Plug, Radar } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { call, useCollection, useQuery } from '@/_client/index.ts';
 import type { PaneProps } from '@/_shell/index.ts';
@@ -71,7 +71,7 @@ function AgentRow({
         {isRunning && (
           <IconButton
             size="md"
-            icon={Square}
+            icon={CircleStop}
             label={`Stop ${title}`}
             onClick={() => tryTo('stop it', call('agent_stop', { agentId }))}
           />

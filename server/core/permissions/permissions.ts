@@ -1,4 +1,4 @@
-import { clientIdOf, type Delegate } from '../../protocol/caller.ts';
+import type { Delegate } from '../../protocol/caller.ts';
 import { describeNeed, isGrantable } from '../../protocol/needs.ts';
 import type { Grant, Lasts, Need, PermissionRequest, Preview } from '../../protocol/permissions.ts';
 import { ToolError, type ToolProgress } from '../../protocol/result.ts';
@@ -93,9 +93,7 @@ export class Permissions {
     if (allow && lasts !== 'once') {
       // What is granted with a client's first connection is for that client alone, as is a plugin's.
       const isForAll = lasts === 'project' && caller.kind !== 'plugin' && needs[0]?.kind !== 'connect';
-      // A worker's grant is its root conversation's, so it never holds more than that does.
-      const ownId = caller.kind === 'agent' ? clientIdOf(caller.id) : caller.id;
-      const holder = { projectId, callerId: isForAll ? null : ownId, callerName: caller.name, lasts };
+      const holder = { projectId, callerId: isForAll ? null : caller.id, callerName: caller.name, lasts };
       await this.grant(holder, grants ?? needs);
     }
     const hint =

@@ -23,7 +23,7 @@ export async function createAttempt(core: Core, services: Services) {
     if (isLast) await spaces.closePanes('attempts', record.groupId);
   };
 
-  models.use(meterAttempts(core, store));
+  models.use(meterAttempts(store));
   projects.beforeForgetting(async (projectId) => {
     for (const record of store.where((each) => [each.projectId, each.worktreeProjectId].includes(projectId))) {
       await drop(record);

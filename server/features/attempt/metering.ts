@@ -1,23 +1,24 @@
-import type { Core } from '../../core/index.ts';
 import { clientIdOf } from '../../protocol/caller.ts';
 import type { Middleware } from '../model/index.ts';
-import { meter } from '../usage/index.ts';
-import type { Store, Used } from './store.ts';
+import { estimateInputTokens, modelOf } from '../usage/index.ts';
+import type { Store } from './store.ts';
 
-/** Counts the calls of each attempt's agent and of its workers, as the usage ledger does. */
-export function meterAttempts({ log }: Core, store: Store): Middleware {
-  return (call, next) => {
+/** Counts the finished calls of each attempt's agent and of its workers. */
+export function meterAttempts(store: Store): Middleware {
+  return async function* (call, next) {
     const record = store.records.get(clientIdOf(call.caller.id));
-    if (!record) return next(call);
-    const add = ({ model, ...tokens }: Used & { model: string }): Promise<void> => {
-      const sum = (field: keyof Used): number => tokens[field] + (record.used[model]?.[field] ?? 0);
-      const used = {
-        inputTokens: sum('inputTokens'),
-        cachedTokens: sum('cachedTokens'),
-        outputTokens: sum('outputTokens'),
-      };
-      return store.save(record, { used: { ...record.used, [model]: used } });
-    };
-    return meter({ add }, log)(call, next);
+    for await (const event of next(call)) {
+      if (record && event.type === 'finish') {
+        const model = modelOf(call);
+        const { inputTokens = 0, cachedTokens = 0, outputTokens = 0 } = record.used[model] ?? {};
+        const used = {
+          inputTokens: inputTokens + (event.usage.inputTokens.total ?? estimateInputTokens(call)),
+          cachedTokens: cachedTokens + (event.usage.inputTokens.cacheRead ?? 0),
+          outputTokens: outputTokens + (event.usage.outputTokens.total ?? 0),
+        };
+        await store.save(record, { used: { ...record.used, [model]: used } });
+      }
+      yield event;
+    }
   };
 }

@@ -3,7 +3,7 @@ import type { Attempt } from '../../protocol/attempts.ts';
 import { ToolError } from '../../protocol/result.ts';
 import type { Services } from './services.ts';
 
-export interface Used {
+interface Used {
   inputTokens: number;
   cachedTokens: number;
   outputTokens: number;

@@ -5,7 +5,7 @@ import { Ledger } from './ledger.ts';
 import { meter } from './meter.ts';
 import { usageTools } from './tools.ts';
 
-export { estimateInputTokens, meter, modelOf } from './meter.ts';
+export { estimateInputTokens, modelOf } from './meter.ts';
 export type { Ledger };
 
 export async function createUsage(core: Core, { models, projects }: { models: Models; projects: Projects }) {

@@ -27,7 +27,7 @@ function callerOf({ caller: { kind, name } }: ModelCall): string {
 }
 
 /** Counts each call that a provider began to answer. One that is cut off, or reports nothing, is estimated. */
-export function meter(ledger: Pick<Ledger, 'add'>, log: Logger): Middleware {
+export function meter(ledger: Ledger, log: Logger): Middleware {
   return async function* (call, next) {
     let usage: Extract<ModelEvent, { type: 'finish' }>['usage'] | undefined;
     let wasAnswered = false;

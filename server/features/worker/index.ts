@@ -1,5 +1,6 @@
 import type { Core } from '../../core/index.ts';
 import type { Ability, Agents } from '../agent/index.ts';
+import { liftGrants } from './grants.ts';
 import { Plan } from './plan.ts';
 import { PlanRun } from './plan-run.ts';
 import { defineSettings } from './settings.ts';
@@ -15,5 +16,8 @@ export function createWorker(core: Core, { agents }: { agents: Agents }) {
     run: (plan, call) => new PlanRun(parts, call, plan).run(),
   };
   agents.abilities.set('run_workers', runWorkers);
+  const closing = new AbortController();
+  void liftGrants(core, agents, closing.signal);
+  core.onShutdown(() => closing.abort());
   return { tools: {}, topics: {} };
 }

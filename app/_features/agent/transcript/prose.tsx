@@ -6,7 +6,8 @@ import { blocksOf } from './blocks.ts';
 /** A link with no scheme is to a file of the project, as in `src/a.ts#L12` or `src/a.ts:12`. */
 function openProjectLink(href: string): boolean {
   const [, path, line] = /^(?:\.\/)?([^:#]+)(?:(?:#L|:)(\d+).*)?$/.exec(href) ?? [];
-  if (path) void runCommand('knowledge.open', { path: decodeURIComponent(path), line: line ? Number(line) : undefined });
+  if (path)
+    void runCommand('knowledge.open', { path: decodeURIComponent(path), line: line ? Number(line) : undefined });
   return Boolean(path);
 }
 
