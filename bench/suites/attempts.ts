@@ -7,7 +7,6 @@ import { timeUntilShown } from '../lib/in-page.ts';
 import {
   defer,
   launchBrowser,
-  memoryMiB,
   newWindow,
   percentile,
   type Row,
@@ -39,17 +38,6 @@ function actFor(urls: Map<string, Promise<string>>, rounds: Map<string, number>)
   };
 }
 
-/** A short-lived process can end between being listed and being read. */
-async function treeMiB(pid: number, tries = 50): Promise<number> {
-  try {
-    return memoryMiB(pid);
-  } catch (error) {
-    if (tries === 1) throw error;
-    await delay(50);
-    return treeMiB(pid, tries - 1);
-  }
-}
-
 export const run: Suite = async () => {
   const model = await ScriptedModel.start();
   defer(() => model.close());
@@ -69,9 +57,7 @@ export const run: Suite = async () => {
   await page.locator(`${berth.tree} ::-p-text(word.txt)`).click({ count: 2 });
   await waitForText(page, LINES, 'plain');
 
-  const measure = async (
-    key: 'x' | 'z',
-  ): Promise<Record<'key' | 'own' | 'all' | 'p99' | 'max' | 'working', number>> => {
+  const measure = async (key: 'x' | 'z'): Promise<Record<'key' | 'own' | 'p99' | 'max' | 'working', number>> => {
     await page.locator('[role="tab"][aria-label="word.txt"]').click();
     await page.locator('.view-line').click();
     await page.keyboard.press('Enter');
@@ -82,7 +68,7 @@ export const run: Suite = async () => {
       await delay(80);
     }
     const { residentMiB, delayMs, working } = await watching;
-    return { ...delayMs, working, key: percentile(keys, 0.95), own: residentMiB, all: await treeMiB(berth.pid) };
+    return { ...delayMs, working, key: percentile(keys, 0.95), own: residentMiB };
   };
   const atRest = await measure('x');
 
@@ -123,6 +109,5 @@ export const run: Suite = async () => {
     row('Event-loop delay, p99', 'ms', 'p99'),
     row('Event-loop delay, worst', 'ms', 'max'),
     row('Memory of the server', 'MiB', 'own'),
-    row('Memory with Chromium and the dev servers', 'MiB', 'all'),
   ];
 };
