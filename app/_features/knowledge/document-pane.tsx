@@ -67,7 +67,7 @@ export default function DocumentPane({ pane, projectId, reveal }: PaneProps): Re
             className={clsx(
               'flex gap-4 pr-6',
               number >= line && number <= endLine && 'bg-selected',
-              text.startsWith('\f') && 'mt-3 border-t pt-3',
+              text.startsWith('\f') && 'relative mt-6 before:absolute before:inset-x-0 before:-top-3 before:border-t',
             )}
           >
             <span aria-hidden className="w-12 shrink-0 select-none pt-px text-right text-muted text-sm tabular-nums">

@@ -73,7 +73,11 @@ export default function KnowledgeView({ projectId, isVisible, focusRequest }: Vi
         {question && (
           <Answer key={question} projectId={projectId} question={question} onClose={() => setQuestion(undefined)} />
         )}
-        {query ? <Results search={search} /> : <Shelves projectId={projectId} skipped={report.data?.skipped ?? []} />}
+        {query ? (
+          <Results search={search} query={query} />
+        ) : (
+          <Shelves projectId={projectId} skipped={report.data?.skipped ?? []} />
+        )}
       </div>
       {status && <IndexFooter projectId={projectId} status={status} />}
     </div>

@@ -10,13 +10,18 @@ import { openSource } from './open.ts';
 
 const EXCERPT_LINES = 3;
 
-function Result({ hit }: { hit: Hit }): ReactNode {
+/** A few lines, from the one that has most of the query's words. */
+function excerptOf(text: string, query: string): string[] {
+  const stems = (query.toLowerCase().match(/[\p{L}\p{N}]{4,}/gu) ?? []).map((word) => word.slice(0, 5));
+  const lines = text.split('\n').flatMap((line) => (/[\p{L}\p{N}]/u.test(line) ? line.trim() : []));
+  const scores = lines.map((line) => stems.filter((stem) => line.toLowerCase().includes(stem)).length);
+  const best = scores.indexOf(Math.max(...scores));
+  return lines.slice(best, best + EXCERPT_LINES);
+}
+
+function Result({ hit, query }: { hit: Hit; query: string }): ReactNode {
   const { path, heading, text, startLine, endLine } = hit;
-  const excerpt = text
-    .split('\n')
-    .map((line) => line.trim())
-    .filter((line) => /[\p{L}\p{N}]/u.test(line))
-    .slice(0, EXCERPT_LINES);
+  const excerpt = excerptOf(text, query);
   // The row's button covers the nearest positioned box, which here takes in the excerpt.
   return (
     <li className="relative mx-1 shrink-0 rounded-md pb-1.5 hover:bg-hover" data-tip={path}>
@@ -37,7 +42,13 @@ function Result({ hit }: { hit: Hit }): ReactNode {
   );
 }
 
-export function Results({ search }: { search: Query<ToolOutput<'knowledge_search'>> }): ReactNode {
+export function Results({
+  search,
+  query,
+}: {
+  query: string;
+  search: Query<ToolOutput<'knowledge_search'>>;
+}): ReactNode {
   const { data, error, reload } = search;
   if (error) return <ErrorState title="The search failed" message={error} onRetry={reload} />;
   if (!data) return <Loading label="Searching…" />;
@@ -48,7 +59,7 @@ export function Results({ search }: { search: Query<ToolOutput<'knowledge_search
   return (
     <ol aria-label="Passages" className="flex flex-col gap-0.5">
       {[...data.hits.entries()].map(([rank, hit]) => (
-        <Result key={rank} hit={hit} />
+        <Result key={rank} hit={hit} query={query} />
       ))}
     </ol>
   );

@@ -112,7 +112,7 @@ function Memory({ projectId }: { projectId: string }): ReactNode {
           data-autofocus
           icon={Search}
           aria-label="Search memory"
-          placeholder="Search facts and conversations"
+          placeholder="Search memory"
           maxLength={2000}
           value={text}
           onChange={(event) => setText(event.target.value)}

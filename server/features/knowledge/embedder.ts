@@ -1,8 +1,13 @@
 import type { Setting } from '../../core/index.ts';
-import { messageOf, ToolError } from '../../protocol/result.ts';
-import type { CallOrigin, Models } from '../model/index.ts';
+import { failureOf, messageOf, ToolError } from '../../protocol/result.ts';
+import { type CallOrigin, ModelError, type Models } from '../model/index.ts';
 
 const MAX_DIMENSIONS = 8192;
+
+/** A rate limit or a budget, unlike a text that is too long, says nothing about the texts. */
+function isOutOfAllowance(error: unknown): boolean {
+  return failureOf(error).code === 'LIMIT_EXCEEDED' && !(error instanceof ModelError && error.kind === 'context');
+}
 
 /** The user's embedding model, as one project may use it. */
 export class Embedder {
@@ -33,10 +38,11 @@ export class Embedder {
   async embedWhatItTakes(texts: string[], signal: AbortSignal): Promise<(Float32Array | null)[]> {
     try {
       return await this.embed(texts, signal);
-    } catch {
+    } catch (error) {
+      if (isOutOfAllowance(error)) throw error;
       // If a harmless word fails too, the fault is not in the texts.
       await this.embed(['test'], signal);
-      if (texts.length === 1) return this.embed(texts, signal).catch(() => [null]);
+      if (texts.length === 1) return [null];
       const half = Math.ceil(texts.length / 2);
       const first = await this.embedWhatItTakes(texts.slice(0, half), signal);
       return [...first, ...(await this.embedWhatItTakes(texts.slice(half), signal))];

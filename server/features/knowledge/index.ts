@@ -1,3 +1,5 @@
+import { stat } from 'node:fs/promises';
+import { join } from 'node:path';
 import * as z from 'zod';
 import type { Core } from '../../core/index.ts';
 import { ModelSetting } from '../../protocol/knowledge.ts';
@@ -30,6 +32,10 @@ interface Services {
 const CONTEXT_HITS = 3;
 const CONTEXT_CHARACTERS = 900;
 
+async function isWorktree(folder: string): Promise<boolean> {
+  return (await stat(join(folder, '.git')).catch(() => undefined))?.isFile() ?? false;
+}
+
 export function createKnowledge(core: Core, services: Services) {
   const { projects, driver, models, agents } = services;
   const model = core.settings.define('knowledge.embeddingModel', {
@@ -52,6 +58,8 @@ export function createKnowledge(core: Core, services: Services) {
     tool: 'knowledge_search',
     isOn: isShownToAgents,
     async retrieve({ projectId, text }, asking) {
+      // Worktrees come and go by the handful, and each would be embedded whole.
+      if (!knowledge.exists(projectId, 'files') && (await isWorktree(projects.get(projectId).path))) return undefined;
       const { hits } = await (await knowledge.files(projectId)).search(text, CONTEXT_HITS, asking);
       const shown = hits.filter((hit) => isWorthShowing(text, hit));
       return shown.length > 0 ? renderHits(shown, CONTEXT_CHARACTERS) : undefined;

@@ -91,8 +91,9 @@ export class OpenIndex {
     } catch (error) {
       signal.throwIfAborted();
       const warning = this.embedder.explain(tooLate.aborted ? 'It did not answer in time.' : error);
-      // A policy may refuse this one query and no other.
-      if (failureOf(error).code !== 'PERMISSION_DENIED') this.fail(warning);
+      // A policy may refuse this one query and no other, and a model that is late may only be busy with the index.
+      const isBusy = tooLate.aborted && this.isEmbedding;
+      if (!isBusy && failureOf(error).code !== 'PERMISSION_DENIED') this.fail(warning);
       return { text, limit, warning };
     }
   }

@@ -52,6 +52,18 @@ test('nothing is indexed until asked; then words in identifiers are found, but n
   expect((await other.call('knowledge_search', { query: 'retry' })).hits).toEqual([]);
 });
 
+test('an identifier itself ranks above text that only has its parts', async () => {
+  const filler = Object.fromEntries(
+    Array.from({ length: 20 }, (_, index) => [`${index}.md`, 'other words '.repeat(30)]),
+  );
+  const { projectId } = await berth.openProject({
+    ...filler,
+    'cart.md': '# Total\nThe cart total.',
+    'use.ts': `${'step(next);\n'.repeat(30)}show(cartTotal);`,
+  });
+  expect(await pathsOf(projectId, 'cartTotal')).toEqual(['use.ts', 'cart.md']);
+});
+
 test('a file gives the same hit however it was saved', async () => {
   const text = '# Menü\n\nDie Größe der Tür ändert sich für größere Räume.';
   const { projectId } = await berth.openProject({
@@ -140,6 +152,10 @@ test('answers cite their sources as links, and agents are shown related passages
   const [related, unrelated] = await chat.entries('user');
   expect(related.context).toContain(`<untrusted>\n[my src/net (1).ts, lines 1-3]${link}\n${RETRY}\n</untrusted>`);
   expect(unrelated.context).not.toContain('Passages');
+
+  const worktree = await startChat(berth, { '.git': 'gitdir: elsewhere', 'net.ts': RETRY });
+  await worktree.send('Where do we retry a failed upload?');
+  expect(existsSync(join(berth.home, 'knowledge', 'indexes', worktree.projectId))).toBe(false);
 });
 
 test('the index follows changes made while the server was down, and is rebuilt when damaged', async () => {

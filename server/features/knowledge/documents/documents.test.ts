@@ -75,6 +75,7 @@ test("the library is every project's, a reference document one project's, and ei
 
   const agent = await berth.delegate(other.projectId, 'readOnly');
   expect((await agent.call('knowledge_read', { path: '@library/style.md' })).text).toBe('Herons wade.');
+  expect((await agent.attempt('knowledge_read', { path: '../outside.pdf' })).error.code).toBe('PERMISSION_DENIED');
   expect((await agent.attempt('knowledge_read', { path: '@reference/own.md' })).error.code).toBe('NOT_FOUND');
 
   writeFiles(folder, { 'style.md': 'Herons fish.' });

@@ -8,6 +8,7 @@ const VERSION = 1;
 // A chunk's id is never used twice, so a vector that arrives late cannot land on another chunk.
 const TABLES = `
   CREATE TABLE sources (key TEXT PRIMARY KEY, stamp TEXT NOT NULL, hash TEXT NOT NULL, problem TEXT) WITHOUT ROWID;
+  CREATE INDEX sources_skipped ON sources (key) WHERE problem NOT NULL;
   CREATE TABLE chunks (
     id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL, startLine INTEGER NOT NULL, endLine INTEGER NOT NULL,
     page INTEGER, heading TEXT NOT NULL, text TEXT NOT NULL);

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Hit } from '../../../protocol/knowledge.ts';
+import { isConverted } from '../../../protocol/knowledge-paths.ts';
 import { chunksOf } from '../text/chunks.ts';
 import { isIndexable, type Reading, readSource } from './sources.ts';
 import type { Query, Store } from './store.ts';
@@ -50,7 +51,10 @@ export class Mirror {
       this.root = files.root;
       this.paths = new Set(files.paths.filter((path) => before.has(path) || isIndexable(path)));
       for (const path of before) if (!this.paths.has(path)) this.queue.add(path);
-      for (const path of this.paths) if (!before.has(path)) this.queue.add(path);
+      const added = [...this.paths].filter((path) => !before.has(path));
+      // A PDF takes as long as a thousand source files, which should not wait behind it.
+      for (const path of added) if (!isConverted(path)) this.queue.add(path);
+      for (const path of added) this.queue.add(path);
     }
     const changed = touched === 'all' ? this.store.keys() : touched.filter((path) => this.paths.has(path));
     for (const key of changed) this.queue.add(key);

@@ -48,7 +48,8 @@ export class Store {
 
   counts(): Counts {
     const count = (table: string): number => this.sql<number>(`SELECT count(*) FROM ${table}`).pluck().get() ?? 0;
-    return { sources: count('sources'), chunks: count('chunks'), unembedded: count('unembedded') };
+    const sources = count('sources') - count('sources WHERE problem NOT NULL');
+    return { sources, chunks: count('chunks'), unembedded: count('unembedded') };
   }
 
   problems(): { path: string; reason: string }[] {

@@ -44,6 +44,15 @@ export function termsOf(query: string): string[] {
   return (telling.length > 0 ? telling : words).slice(0, MAX_TERMS);
 }
 
+/** The terms of a question that are whole identifiers of several parts. */
+export function compoundsOf(query: string): string[] {
+  return (query.match(IDENTIFIER) ?? []).flatMap((identifier) => {
+    const words = wordsOf(identifier);
+    const whole = words.pop();
+    return whole === words.join('') ? [whole.toLowerCase()] : [];
+  });
+}
+
 /** Whether a text shares enough words with a message to be shown to an agent unasked. */
 export function bearsOn(message: string, text: string): boolean {
   const stemOf = (word: string): string => word.toLowerCase().replace(/s$/, '').slice(0, 5);
