@@ -205,14 +205,17 @@ export class Driver implements Surroundings {
     if (!this.claims.touched.has(tabId)) return true;
     const state = this.stateOf(tabId);
     const isHeld = this.claims.all.get(tabId) !== undefined;
+    const tab = this.browser.tab(tabId);
+    // A popup's first page is the doing of whoever holds its opener, though no action runs in the popup itself.
+    const isDelegatesDoing = state.actions > 0 || (isHeld && tab.openerId !== null && tab.url === BLANK_URL);
     const isRuledOut = (): boolean => {
-      const { rule } = this.sites.known('', url, this.browser.tab(tabId).profileId);
+      const { rule } = this.sites.known('', url, tab.profileId);
       return rule === 'none' || (rule === 'read' && method !== 'GET');
     };
     const isBlocked =
       this.sites.isBerth(url) ||
       (isHeld && this.sites.isOutOfBounds(url)) ||
-      (kind === 'page' && state.actions > 0 && isRuledOut());
+      (kind === 'page' && isDelegatesDoing && isRuledOut());
     if (isBlocked) state.blockedUrl = url;
     return !isBlocked;
   }

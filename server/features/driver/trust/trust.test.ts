@@ -292,6 +292,15 @@ test('a list of actions and the reload of a sent form ask, and a link within the
   expect(site.asked.filter((path) => receipt.endsWith(path))).toHaveLength(1);
 });
 
+test('a popup that a click opens is held to the site rules', async () => {
+  const barred = await startSite();
+  await berth.call('site_set_rule', { origin: barred.origin, rule: 'none' });
+  const tab = await show(`<a target=_blank href=${barred.at('Inside')}>Go</a>`, own);
+  const tabId = (await tab.click('Go')).match(/new tab: (\S+)/)![1]!;
+  await until(async () => (await tabOf(berth, tabId, '').do('observe')).includes('blocked'));
+  expect(barred.asked).toEqual([]);
+});
+
 test('no form is sent to a read-only site', async () => {
   const guarded = await startSite();
   await berth.call('site_set_rule', { origin: guarded.origin, rule: 'read' });
