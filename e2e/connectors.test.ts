@@ -13,7 +13,8 @@ let model: ScriptedModel;
 let page: Workbench;
 let projectId: string;
 
-const fill = (placeholder: string, text: string) => page.locator(`[role=dialog] [placeholder^="${placeholder}"]`).fill(text);
+const fill = (placeholder: string, text: string) =>
+  page.locator(`[role=dialog] [placeholder^="${placeholder}"]`).fill(text);
 async function submit(): Promise<void> {
   await page.locator('[role=dialog] [type=submit]').click();
   await page.waitForSelector('[role=dialog]', { hidden: true });
@@ -57,7 +58,9 @@ test('servers are imported, added and signed in to, and a tool is defined, in Se
   await fill('query', 'who?: A name');
   await fill('gh issue', 'echo "hi $ARG_who"');
   await submit();
-  expect(await use(berth, 'custom_greet', { projectId, who: 'you' })).toMatchObject({ content: { output: 'hi you\n' } });
+  expect(await use(berth, 'custom_greet', { projectId, who: 'you' })).toMatchObject({
+    content: { output: 'hi you\n' },
+  });
 
   await click(page, 'button', 'Add server');
   await fill('memory', 'web');
@@ -66,5 +69,6 @@ test('servers are imported, added and signed in to, and a tool is defined, in Se
   await submit();
   await click(page, 'button', 'Sign in to web');
   await until(async () => (await berth.call('connector_list', {})).connectors[1]?.state === 'connected');
+  await until(() => page.evaluate(() => !document.body.textContent.includes('Finish signing in')));
   expect(page.errors).toEqual([]);
 });

@@ -1,6 +1,6 @@
 import type { Connector } from '@protocol/connectors.ts';
 import { Ellipsis } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { call, useItem } from '@/_client/index.ts';
 import {
   Badge,
@@ -25,13 +25,14 @@ const STATES: Record<Connector['state'], [string, Tone]> = {
   failed: ['Failed', 'danger'],
 };
 
-async function signIn(name: string): Promise<void> {
+/** Resolves to a function that takes its reminder away. */
+async function signIn(name: string): Promise<(() => void) | undefined> {
   const { url } = await call('connector_sign_in', { name, origin: location.origin });
-  if (!url) return;
+  if (!url) return undefined;
   const open = (): void => void window.open(url, '_blank', 'noopener');
   open();
   // A browser blocks the new tab when the server took long to answer.
-  toast(`Finish signing in at ${new URL(url).host}`, {
+  return toast(`Finish signing in at ${new URL(url).host}`, {
     action: { label: 'Open again', run: open },
     durationMs: 20_000,
   });
@@ -47,6 +48,13 @@ export function ServerRow({ connector }: { connector: Connector }): ReactNode {
   const { name, projectId, kind, summary, state, error, tools } = connector;
   const project = useItem('projects', projectId ?? '');
   const [showsTools, setShowsTools] = useState(false);
+  const dismissReminder = useRef<() => void>(undefined);
+  useEffect(() => {
+    if (state === 'connected') dismissReminder.current?.();
+  }, [state]);
+  const beginSignIn = async (): Promise<void> => {
+    dismissReminder.current = await tryTo('sign in', signIn(name));
+  };
   const [label, tone] = STATES[state];
   const count = tools.length > 0 && `${tools.length} ${tools.length === 1 ? 'tool' : 'tools'}`;
   const menu = [
@@ -66,7 +74,7 @@ export function ServerRow({ connector }: { connector: Connector }): ReactNode {
       error={error ?? undefined}
     >
       {state === 'needsSignIn' && (
-        <Button variant="primary" aria-label={`Sign in to ${name}`} onClick={() => tryTo('sign in', signIn(name))}>
+        <Button variant="primary" aria-label={`Sign in to ${name}`} onClick={beginSignIn}>
           Sign in
         </Button>
       )}
