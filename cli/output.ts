@@ -48,11 +48,16 @@ export function table(rows: Row[]): string {
     .join('\n');
 }
 
+function hasLongText(row: unknown): boolean {
+  return isRow(row) && Object.values(row).some((value) => typeof value === 'string' && value.trim().includes('\n'));
+}
+
 /** A result for people: lists as tables, long text as it is, the rest a field a line. */
 export function format(content: unknown): string {
   if (!isRow(content)) return textOf(content);
   const fields = Object.entries(content).map(([name, value]) => {
     if (Array.isArray(value) && value.length === 0) return `${name}: none`;
+    if (Array.isArray(value) && value.some(hasLongText)) return value.map(format).join('\n\n');
     if (Array.isArray(value))
       return value.every(isRow) ? table(value) : `${name}:\n  ${value.map(textOf).join('\n  ')}`;
     const text = textOf(value);

@@ -12,10 +12,16 @@ export function processTree(pid: number): number[] {
   }
 }
 
+function pssKiB(pid: number): number {
+  try {
+    return Number(/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))?.[1] ?? 0);
+  } catch {
+    // It has just ended.
+    return 0;
+  }
+}
+
 /** The proportional set size of a process tree: shared pages count once among those who share them. */
 export function memoryMiB(pid: number): number {
-  const sizes = processTree(pid).map((each) =>
-    Number(/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${each}/smaps_rollup`, 'utf8'))?.[1] ?? 0),
-  );
-  return sizes.reduce((sum, size) => sum + size, 0) / 1024;
+  return processTree(pid).reduce((sum, each) => sum + pssKiB(each), 0) / 1024;
 }

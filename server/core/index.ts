@@ -23,3 +23,4 @@ export {
   type Tool,
   type ToolContext,
 } from './tools/tool.ts';
+export { ToolRegistry } from './tools/registry.ts';

@@ -1,14 +1,11 @@
 import type { WebSocket } from 'ws';
 import * as z from 'zod';
-import type { Core, Tool } from '../../../core/index.ts';
+import { type Core, type Tool, ToolRegistry } from '../../../core/index.ts';
 import type { Delegate } from '../../../protocol/caller.ts';
 import { type BridgeMessage, BridgeRequest } from '../../../protocol/plugin.ts';
 import type { ErrorCode, ToolProgress, ToolResult } from '../../../protocol/result.ts';
 import type { Space } from '../../../protocol/spaces.ts';
 import { callerIdOf, type Installed } from '../plugins.ts';
-
-type ToolRegistry = Core['registry'];
-type RegistryClass = new (permissions: Core['permissions'], audit: Core['audit'], log: Core['log']) => ToolRegistry;
 
 const MAX_CALLS_AT_ONCE = 100;
 const CLOSE_PROTOCOL_ERROR = 1002;
@@ -49,7 +46,7 @@ export class Session {
       mode: 'auto',
       capabilities,
     };
-    this.methods = new (core.registry.constructor as RegistryClass)(core.permissions, core.audit, core.log);
+    this.methods = new ToolRegistry(core.permissions, core.audit, core.log);
     this.methods.vetoes.push(...core.registry.vetoes);
     socket.on('message', (data) => void this.hear(parse(String(data))));
     socket.once('close', () => this.end());
