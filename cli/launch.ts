@@ -13,7 +13,11 @@ export interface Target {
 /** Reads `path`, `path:line` or `path:line:column`. A file whose own name ends so is taken as it is. */
 export function parseTarget(text: string): Target {
   const [, path = text, line, column] = (!existsSync(text) && /^(.+?):(\d+)(?::(\d+))?:?$/.exec(text)) || [];
-  return { path: resolve(path.replace(/^~(?=$|\/)/, homedir())), line: line ? Number(line) : undefined, column: column ? Number(column) : undefined };
+  return {
+    path: resolve(path.replace(/^~(?=$|\/)/, homedir())),
+    line: line ? Number(line) : undefined,
+    column: column ? Number(column) : undefined,
+  };
 }
 
 function repositoryHolding(folder: string): string | undefined {

@@ -1,5 +1,5 @@
 export { attempt, type CallOptions, call, isCancelled, openStream } from './call.ts';
-export { type ConnectionState, connect, useConnection, whenConnected } from './connection.ts';
+export { useConnection } from './connection.ts';
 export {
   readCollection,
   useChannel,

@@ -10,7 +10,7 @@ export {
   type Shortcuts,
   useShortcut,
 } from './state/commands.ts';
-export { activatePane, closePane, type OpenPaneOptions, openPane, updatePane } from './state/panes.ts';
+export { activatePane, closePane, openPane, updatePane } from './state/panes.ts';
 export { contributions } from './state/registry.ts';
 export { showView } from './state/sidebar.ts';
 export { switchSpace } from './state/spaces.ts';
@@ -19,7 +19,6 @@ export {
   currentPanes,
   showPalette,
   useActivePane,
-  usePanes,
   useProjectId,
   useSpace,
 } from './state/store.ts';

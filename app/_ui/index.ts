@@ -25,7 +25,7 @@ export { SettingsRow, SettingsSection } from './layout/settings.tsx';
 export { VirtualList, type VirtualListHandle } from './layout/virtual-list.tsx';
 export { Dialog, Popover } from './overlays/dialog.tsx';
 export { FormDialog } from './overlays/form-dialog.tsx';
-export { ContextMenu, Menu, type MenuEntry, type MenuItem, showMenu } from './overlays/menu.tsx';
+export { ContextMenu, Menu, type MenuEntry, showMenu } from './overlays/menu.tsx';
 export { choose, confirm, type PickItem, prompt, quickPick } from './overlays/questions.ts';
 export { toast, tryTo } from './overlays/toast.ts';
 export { saveFile } from './save-file.ts';

@@ -1,7 +1,7 @@
 export { CHROMIUM, launchBrowser, newWindow, VIEWPORT, waitForText } from './chromium.ts';
-export { countingRelay, freePort, listenOnLoopback } from './network.ts';
+export { countingRelay, listenOnLoopback } from './network.ts';
 export { browserPeersFolder, pythonDocsFolder } from './peers.ts';
-export { memoryMiB, processTree } from './processes.ts';
+export { memoryMiB } from './processes.ts';
 export { defer, scratchFolder, sourceFiles } from './scratch.ts';
 export { median, percentile, ROUNDS, type Row, race, type Suite, timed } from './suite.ts';
 export { type BenchBerth, BIN, startBerth, startCodeServer, type Workbench } from './workbenches.ts';

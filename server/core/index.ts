@@ -1,4 +1,4 @@
-export { bearerOf, type ContentHandler, type StreamHandler } from './access/endpoints.ts';
+export { bearerOf } from './access/endpoints.ts';
 export { readJson } from './access/read-json.ts';
 export { Client } from './access/tokens.ts';
 export { type Staged, stage, writeAtomic } from './atomic.ts';
@@ -8,13 +8,14 @@ export { lazy } from './lazy.ts';
 export type { Logger } from './log.ts';
 export type { Site, Subject } from './permissions/policy.ts';
 export { isInGitFolder, isSecretPath } from './permissions/secrets.ts';
-export { redact, redactText } from './redact.ts';
+export { redactText } from './redact.ts';
 export type { Setting } from './settings.ts';
 export { Channel } from './state/channel.ts';
 export { Collection } from './state/collection.ts';
 export { type Dispose, Emitter } from './state/emitter.ts';
 export type { Database, Prisma } from './storage/database.ts';
 export { jsonSchemaOf } from './tools/catalogue.ts';
+export { ToolRegistry } from './tools/registry.ts';
 export {
   defineTool,
   isReadOnly,
@@ -23,4 +24,3 @@ export {
   type Tool,
   type ToolContext,
 } from './tools/tool.ts';
-export { ToolRegistry } from './tools/registry.ts';

@@ -7,7 +7,7 @@ import type { Feature, TabState } from '@/_shell/index.ts';
 import { Spinner } from '@/_ui/index.ts';
 import { commands, HISTORY_PANE } from './commands.ts';
 import { Favicon, nameOf } from './labels.tsx';
-import { openUrl, reopen, tabMenu } from './open.ts';
+import { reopen, tabMenu } from './open.ts';
 
 export {
   type NativeViewProps,
@@ -16,7 +16,6 @@ export {
   registerTabSlot,
   type TabSlotProps,
 } from './slots.ts';
-export { openUrl };
 
 function useBrowserTab({ key, spaceId }: Pane): TabState {
   const tab = useItem('tabs', key, spaceId);

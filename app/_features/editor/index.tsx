@@ -23,17 +23,14 @@ import { filePathOf, openFile, openHistory } from './open.ts';
 import { useEditors } from './state.ts';
 
 export {
-  type CodeEditor,
   type EditorContext,
   fileOf,
-  loadMonaco,
   type Monaco,
   onEditor,
-  onMonaco,
   type TextModel,
   uriOf,
 } from './monaco/api.ts';
-export type { OpenOptions } from './open.ts';
+
 export { filePathOf, openFile, openHistory };
 
 /** Long enough for the file tree to have the network and the processor to itself. */

@@ -74,10 +74,6 @@ export function useProjectId(): string | null {
   return useShell((state) => state.space?.projectId ?? null);
 }
 
-export function usePanes(): Pane[] {
-  return useShell((state) => state.panes);
-}
-
 export function usePane(paneId: string): Pane | undefined {
   return useShell(({ panes }) => panes.find((pane) => pane.paneId === paneId));
 }

@@ -21,13 +21,13 @@ import { tabTools } from './tools/tabs.ts';
 
 export type { NewTab } from './browser.ts';
 export type { Engine } from './host/engine.ts';
-export { findChromium } from './host/find-chromium.ts';
+
 export type { BrowserHost, HostedBrowser } from './host/host.ts';
 export { logPosition } from './logs/bounded-log.ts';
-export type { RequestDetails } from './logs/network-log.ts';
+
 export { originOf, toUrl } from './tabs/address.ts';
-export type { FrameSession, LivePage, SessionEvent } from './tabs/live-page.ts';
-export type { PausedRequest, RequestGuard } from './tabs/requests.ts';
+export type { LivePage, SessionEvent } from './tabs/live-page.ts';
+export type { PausedRequest } from './tabs/requests.ts';
 export type { TabEvent } from './tabs/tabs.ts';
 export type { Browser };
 

@@ -18,7 +18,7 @@ export {
   sidesOf,
 } from './program/diffs.ts';
 export { failureOfGit, settledText } from './program/failures.ts';
-export { fieldsOf, Git, type GitOptions, type GitResult, literal, nulEnded } from './program/git.ts';
+export { fieldsOf, Git, type GitResult, literal, nulEnded } from './program/git.ts';
 export { LOOK_ONLY, type Location, locate } from './program/locate.ts';
 export { removeFiles } from './store/disk.ts';
 export type { Checkpoints };

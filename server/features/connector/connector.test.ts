@@ -56,7 +56,10 @@ test('after a restart of Berth its tools are listed, and it starts only when one
   const before = starts();
   berth = await berth.restart();
   expect(() => process.kill(before.at(-1)!, 0)).toThrow();
-  expect(await connector('fix')).toMatchObject({ state: 'idle', tools: expect.arrayContaining([{ name: 'ext_fix_echo', description: 'echo' }]) });
+  expect(await connector('fix')).toMatchObject({
+    state: 'idle',
+    tools: expect.arrayContaining([{ name: 'ext_fix_echo', description: 'echo' }]),
+  });
   expect(starts()).toEqual(before);
   await Promise.all([use(berth, 'ext_fix_place'), use(berth, 'ext_fix_place')]);
   expect(starts()).toHaveLength(before.length + 1);
@@ -67,7 +70,9 @@ test('after a restart of Berth its tools are listed, and it starts only when one
 test('a server that does not start is explained and not kept', async () => {
   await expect(berth.call('connector_add', { name: 'no', command: '/no/such' })).rejects.toThrow('no program /no/such');
   const args = ['-e', 'console.error("Bad config"); process.exit(1)'];
-  await expect(berth.call('connector_add', { name: 'no', command: process.execPath, args })).rejects.toThrow('Bad config');
+  await expect(berth.call('connector_add', { name: 'no', command: process.execPath, args })).rejects.toThrow(
+    'Bad config',
+  );
   expect(await connector('no')).toBeUndefined();
 });
 
@@ -76,7 +81,10 @@ test('.mcp.json runs only as the user saw it, for its own project, and without p
   const entry = { ...FIXTURE_SERVER, env: { STARTS: marker, GREETING: `hello-$\{WHO}` } };
   writeFiles(path, { '.mcp.json': `\uFEFF${JSON.stringify({ mcpServers: { 'My Tools': entry, bad: {} } })}` });
   const { version, offers } = await berth.call('connector_offers', { projectId });
-  expect(offers).toMatchObject([{ name: 'my-tools', detail: expect.stringContaining('GREETING=') }, { problem: 'Give either command or url.' }]);
+  expect(offers).toMatchObject([
+    { name: 'my-tools', detail: expect.stringContaining('GREETING=') },
+    { problem: 'Give either command or url.' },
+  ]);
   const asked = { projectId, key: 'My Tools', fileVersion: version };
   await expect(berth.call('connector_import', { ...asked, fileVersion: 'old' })).rejects.toThrow('changed since');
   await expect((await berth.delegate(projectId, 'auto')).call('connector_import', asked)).rejects.toThrow('user alone');
@@ -127,7 +135,13 @@ test("a shell tool's arguments stay data, and changing the tool ends its grants"
 test('an HTTP tool encodes its arguments and sends its stored headers', async () => {
   const site = await startSite();
   const url = `${site.at(async (response, request) => response.end(`${request.url} ${request.headers['x-key']} ${await text(request)}`))}/{id}`;
-  const tool = { name: 'post', description: 'Posts', parameters: [{ name: 'id' }, { name: 'note' }], url, method: 'POST' as const };
+  const tool = {
+    name: 'post',
+    description: 'Posts',
+    parameters: [{ name: 'id' }, { name: 'note' }],
+    url,
+    method: 'POST' as const,
+  };
   await berth.call('connector_tool_save', { ...tool, headers: { 'x-key': 'k' } });
   expect(await use(berth, 'custom_post', { id: '../a?b', note: '"' })).toMatchObject({
     content: { status: 200, text: '/p0/..%2Fa%3Fb k {"note":"\\""}' },

@@ -43,7 +43,9 @@ test('a DOCX keeps headings, lists, tables, links, footnotes and the images of t
   const { leftOut } = await berth.call('document_export', { projectId, source: 'docs/report.md', path: 'out/a.docx' });
   expect(leftOut).toEqual([`${site.origin}/a.png`]);
   const { value } = await mammoth.convertToHtml({ path: join(path, 'out/a.docx') });
-  expect(value).toMatch(/^<h1>Café report<\/h1><p>Some <strong>bold<\/strong> and a <a href="https:\/\/example.com\/">link/);
+  expect(value).toMatch(
+    /^<h1>Café report<\/h1><p>Some <strong>bold<\/strong> and a <a href="https:\/\/example.com\/">link/,
+  );
   expect(value).toContain('<ol><li>One<ul><li>Inner</li></ul></li><li>Two</li></ol>');
   for (const part of ['<td><p>a.ts</p></td>', `base64,${PNG}`, '[Remote]', '&lt;img src', 'A note.'])
     expect(value).toContain(part);
@@ -59,7 +61,8 @@ test('a PDF holds the text and the image, and making it fetches nothing', async 
 });
 
 test('a file is replaced only when that is asked for, and bad input is refused', async () => {
-  const make = (more: object) => berth.attempt('document_export', { projectId, markdown: 'One', path: 'b.docx', ...more });
+  const make = (more: object) =>
+    berth.attempt('document_export', { projectId, markdown: 'One', path: 'b.docx', ...more });
   await make({});
   expect(await make({ markdown: 'Two' })).toMatchObject({ error: { code: 'CONFLICT' } });
   await make({ markdown: 'Th\u0007ree', overwrite: true });
@@ -67,7 +70,9 @@ test('a file is replaced only when that is asked for, and bad input is refused',
   expect(await make({ path: 'b.txt' })).toMatchObject({ error: { code: 'VALIDATION_ERROR' } });
   expect(await make({ source: 'docs/report.md' })).toMatchObject({ error: { code: 'VALIDATION_ERROR' } });
   expect(await make({ path: '../b.pdf' })).toMatchObject({ error: { code: 'PERMISSION_DENIED' } });
-  expect(await make({ path: 'c.pdf', markdown: 'a'.repeat(1_000_001) })).toMatchObject({ error: { code: 'LIMIT_EXCEEDED' } });
+  expect(await make({ path: 'c.pdf', markdown: 'a'.repeat(1_000_001) })).toMatchObject({
+    error: { code: 'LIMIT_EXCEEDED' },
+  });
 });
 
 test('an agent cannot copy a secret file into a document unasked', async () => {

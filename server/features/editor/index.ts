@@ -14,9 +14,7 @@ import { writeTools } from './tools/write.ts';
 
 export type { DelegateWriteHook } from './delegates.ts';
 export type { FileWrite } from './disk/plan.ts';
-export type { Written } from './disk/writer.ts';
-export type { TextChange } from './documents/documents.ts';
-export type { TextFile } from './editor.ts';
+
 export { unifiedDiff } from './text/diff.ts';
 export { decode } from './text/encoding.ts';
 export { toLf } from './text/line-endings.ts';

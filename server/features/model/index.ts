@@ -5,7 +5,7 @@ import { Providers } from './providers.ts';
 import { defineSettings } from './settings.ts';
 import { modelTools } from './tools.ts';
 
-export type { CallOrigin, ChatRequest, Middleware, ModelCall, ModelEvent, ModelFacts, ModelTask } from './calls.ts';
+export type { CallOrigin, ChatRequest, Middleware, ModelCall, ModelEvent } from './calls.ts';
 export { ModelError } from './failures.ts';
 export type { KeyStore, Models };
 

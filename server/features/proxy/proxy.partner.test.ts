@@ -14,9 +14,13 @@ test.each([
     const client = await clientFor(berth);
     const model = (await client.models.list()).data.find(({ id }) => id.includes('chat')).id;
     const request = { model, messages: [{ role: 'user', content: 'Hello' }], max_tokens: 8, seed: 1, temperature: 0 };
-    const streamed = await client.chat.completions.stream({ ...request, stream_options: { include_usage: true } }).finalChatCompletion();
+    const streamed = await client.chat.completions
+      .stream({ ...request, stream_options: { include_usage: true } })
+      .finalChatCompletion();
     expect(streamed).toMatchObject({ choices: [{ finish_reason: 'length' }], usage: { completion_tokens: 8 } });
-    expect((await client.chat.completions.create(request)).choices[0].message.content).toBe(streamed.choices[0].message.content);
+    expect((await client.chat.completions.create(request)).choices[0].message.content).toBe(
+      streamed.choices[0].message.content,
+    );
     if (kind !== 'ollama') return;
     const { data } = await client.embeddings.create({ model: 'local/embed', input: ['one', 'two'] });
     expect(data[0].embedding).not.toEqual(data[1].embedding);

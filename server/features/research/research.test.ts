@@ -21,8 +21,16 @@ beforeAll(async () => {
 test('a page is read as Markdown after its scripts ran, in parts, and leaves no cookie or tab', async () => {
   const url = site.at(`<nav>Menu</nav><h1>Guide</h1><p id=a></p>
     <script>alert('hi'); a.textContent = 'Cookies: ' + (document.cookie || 'none'); document.cookie = 'seen=1'</script>`);
-  expect(await berth.call('research_read', { url })).toEqual({ url, title: 'Test', markdown: '# Guide\n\nCookies: none', next: null });
-  expect(await berth.call('research_read', { url, from: 9, length: 11 })).toMatchObject({ markdown: 'Cookies: no', next: 20 });
+  expect(await berth.call('research_read', { url })).toEqual({
+    url,
+    title: 'Test',
+    markdown: '# Guide\n\nCookies: none',
+    next: null,
+  });
+  expect(await berth.call('research_read', { url, from: 9, length: 11 })).toMatchObject({
+    markdown: 'Cookies: no',
+    next: 20,
+  });
   expect((await berth.call('browser_tabs', {})).tabs).toEqual([]);
 });
 
@@ -56,7 +64,10 @@ test('a barred site is not reached even in auto mode, and read-only mode sends n
   const barred = await startSite();
   const url = barred.at('Secret');
   await berth.call('site_set_rule', { origin: barred.origin, rule: 'none' });
-  const [auto, readOnly] = await Promise.all([berth.delegate(projectId, 'auto'), berth.delegate(projectId, 'readOnly')]);
+  const [auto, readOnly] = await Promise.all([
+    berth.delegate(projectId, 'auto'),
+    berth.delegate(projectId, 'readOnly'),
+  ]);
   await expect(auto.call('research_read', { url })).rejects.toThrow('no access');
   await expect(auto.call('research_read', { url: site.at(redirectTo(url)) })).rejects.toThrow('no access');
   await expect(readOnly.call('research_read', { url: site.at('Open') })).rejects.toThrow('read-only');
@@ -81,8 +92,13 @@ test("a provider's key is sent in its header, and does not follow a redirect", a
     await berth.call('research_provider_set', { kind, baseUrl: site.at(route), apiKey: 'k1' });
     return (await berth.call('research_search', { query: 'a' })).hits;
   };
-  expect(await search('brave', json({ web: { results: [{ ...hit, description: 'B' }] } }, heard))).toEqual([{ ...hit, snippet: 'B' }]);
+  expect(await search('brave', json({ web: { results: [{ ...hit, description: 'B' }] } }, heard))).toEqual([
+    { ...hit, snippet: 'B' },
+  ]);
   expect(await search('tavily', json({ results: [] }, heard))).toEqual([]);
   await expect(search('brave', redirectTo(site.at(json({}, heard))))).rejects.toThrow('redirects');
-  expect(heard).toMatchObject([{ headers: { 'x-subscription-token': 'k1' } }, { headers: { authorization: 'Bearer k1' } }]);
+  expect(heard).toMatchObject([
+    { headers: { 'x-subscription-token': 'k1' } },
+    { headers: { authorization: 'Bearer k1' } },
+  ]);
 });

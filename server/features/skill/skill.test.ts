@@ -52,7 +52,11 @@ test('a slash command sends the instructions with its arguments, and other slash
   await chat.send('/release 2.0 $&');
   await chat.send('/deploy');
   await chat.send('/usr/bin is missing');
-  expect((await chat.entries('user')).map(({ attached }) => attached[0]?.label)).toEqual(['/release', '/deploy', undefined]);
+  expect((await chat.entries('user')).map(({ attached }) => attached[0]?.label)).toEqual([
+    '/release',
+    '/deploy',
+    undefined,
+  ]);
   expect(model.heard.at(-1)!.raw).toContain('<instructions name=\\"/release\\">\\nTag version 2.0 $&.');
 });
 
@@ -72,7 +76,11 @@ test('a skill that is off is neither listed nor loaded, in that conversation alo
 });
 
 test("only text in the skill's own folder is read", async () => {
-  const { projectId, path } = await berth.openProject({ ...FILES, '.agents/skills/release/.env': 'KEY=1', 'a.txt': 'a' });
+  const { projectId, path } = await berth.openProject({
+    ...FILES,
+    '.agents/skills/release/.env': 'KEY=1',
+    'a.txt': 'a',
+  });
   const outside = scratchFolder({ 'SKILL.md': skill('away', 'Away.') });
   symlinkSync(join(outside, 'SKILL.md'), join(path, '.agents/skills/release/link.md'));
   symlinkSync(outside, join(path, '.agents/skills/away'));
@@ -86,11 +94,17 @@ test("only text in the skill's own folder is read", async () => {
 });
 
 test('any description that YAML can hold is read back', () => {
-  const words = fc.array(fc.constantFrom('use', 'when:', '#1', '"a"', "it's", '---', 'é', '>', '[x]'), { minLength: 1, maxLength: 40 });
+  const words = fc.array(fc.constantFrom('use', 'when:', '#1', '"a"', "it's", '---', 'é', '>', '[x]'), {
+    minLength: 1,
+    maxLength: 40,
+  });
   fc.assert(
     fc.property(words, (parts) => {
       const description = parts.join(' ');
-      expect(parseSkill(`---\n${stringify({ description })}---\nBody`, 'a')).toMatchObject({ description, body: 'Body' });
+      expect(parseSkill(`---\n${stringify({ description })}---\nBody`, 'a')).toMatchObject({
+        description,
+        body: 'Body',
+      });
     }),
     { seed: 1 },
   );

@@ -19,7 +19,6 @@ export interface EditorContext extends ProjectFile {
 type EditorHook = (context: EditorContext) => (() => void) | void;
 
 const SCHEME = 'berth';
-const monacoHooks: ((monaco: Monaco) => unknown)[] = [];
 const editorHooks = new Set<EditorHook>();
 const shown = new Map<EditorContext, Map<EditorHook, ReturnType<EditorHook>>>();
 let loading: Promise<Monaco> | undefined;
@@ -46,7 +45,6 @@ export function loadMonaco(): Promise<Monaco> {
   loading.then(
     (monaco) => {
       loaded = monaco;
-      for (const hook of monacoHooks.splice(0)) hook(monaco);
     },
     () => {
       loading = undefined;
@@ -57,12 +55,6 @@ export function loadMonaco(): Promise<Monaco> {
 
 export function monacoIfLoaded(): Monaco | undefined {
   return loaded;
-}
-
-/** Runs `hook` once Monaco has loaded, without making it load. */
-export function onMonaco(hook: (monaco: Monaco) => unknown): void {
-  if (loading) loading.then(hook, () => monacoHooks.push(hook));
-  else monacoHooks.push(hook);
 }
 
 /** Runs `hook` for each editor on screen, now and later. */

@@ -23,7 +23,9 @@ export async function startProtectedServer() {
   const isGranted = (form: URLSearchParams): boolean => {
     if (form.get('grant_type') === 'refresh_token') return refreshTokens.delete(form.get('refresh_token') ?? '');
     const asked = codes.get(form.get('code') ?? '');
-    const challenge = createHash('sha256').update(form.get('code_verifier') ?? '').digest('base64url');
+    const challenge = createHash('sha256')
+      .update(form.get('code_verifier') ?? '')
+      .digest('base64url');
     return asked?.get('code_challenge') === challenge && asked.get('redirect_uri') === form.get('redirect_uri');
   };
   const server = createServer(async (request, response) => {

@@ -1,7 +1,7 @@
 import { readFile, rm, stat } from 'node:fs/promises';
 import { basename, join, parse } from 'node:path';
 import { Mutex } from 'async-mutex';
-import { Channel, type Core, Emitter, isSecretPath, newId } from '../../../core/index.ts';
+import { Channel, type Core, Emitter, isSecretPath, newId, writeAtomic } from '../../../core/index.ts';
 import type { ReferenceDocument } from '../../../protocol/knowledge.ts';
 import { documentPath, MAX_DOCUMENT_BYTES } from '../../../protocol/knowledge-paths.ts';
 import { ToolError } from '../../../protocol/result.ts';
@@ -92,9 +92,8 @@ export class Documents {
         origin,
         characters: text.length,
       };
-      const { default: writeAtomically } = await import('write-file-atomic');
       this.core.paths.folder('knowledge', 'documents');
-      await writeAtomically(this.fileOf(documentId), text);
+      await writeAtomic(this.fileOf(documentId), text);
       const data = { ...row, addedAt };
       await this.core.db.knowledgeDocument.upsert({ where: { documentId }, create: data, update: data });
       this.changed.emit();
