@@ -1,5 +1,0 @@
--- CreateTable
-CREATE TABLE "Attempt" (
-    "agentId" TEXT NOT NULL PRIMARY KEY,
-    "data" TEXT NOT NULL
-);
