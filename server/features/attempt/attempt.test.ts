@@ -167,3 +167,12 @@ test('an attempt goes on after a crash', async () => {
   expect(attempt.tests?.status).toBe('passed');
   expect(await (await fetch(await urlOf(attempt.worktreeProjectId))).text()).toContain('<h1>red</h1>');
 });
+
+test('the command line runs attempts in the current project, and shows their changes', async () => {
+  const { repository, projectId } = await openRepository(berth, PLAIN);
+  const options = { cwd: repository.path };
+  const flags = ['--text', 'Pick', '--models', 'test/red', '--models', 'test/blue', '--mode', 'auto', '--wait'];
+  expect(await berth.cli(['agent', 'attempts-run', ...flags], options)).toMatchObject({ exitCode: 0 });
+  const [, blue] = await list(projectId);
+  expect((await berth.cli(['attempt', 'diff', '--agent-id', blue!.agentId], options)).stdout).toContain('+blue');
+});
