@@ -171,6 +171,21 @@ describe('a delegate', () => {
     expect(core.registry.catalogue(agent('a', 'auto')).map(({ name }) => name)).not.toContain('demo_own');
   });
 
+  test('is not offered a tool that was added for another project', () => {
+    const remove = core.registry.register({
+      demo_mine: { ...tools.demo_echo, projectId: 'here' },
+      demo_theirs: { ...tools.demo_echo, projectId: 'there' },
+    });
+    expect(
+      core.registry
+        .offeredTo(agent('a'))
+        .map(([name]) => name)
+        .slice(-1),
+    ).toEqual(['demo_mine']);
+    remove();
+    expect(core.registry.find('demo_mine')).toBeUndefined();
+  });
+
   test("hears the user's reason, and nothing runs", async () => {
     written = [];
     const result = core.registry.call(agent('b'), 'demo_write', { path: 'a.txt' });

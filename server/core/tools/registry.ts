@@ -55,12 +55,14 @@ export class ToolRegistry {
   }
 
   /** The tools that `caller` is offered; all of them when there is no caller. */
-  offeredTo(caller?: Pick<Caller, 'kind'> & Pick<Delegate, 'capabilities'>): [string, Tool][] {
+  offeredTo(caller?: Pick<Caller, 'kind'> & Partial<Pick<Delegate, 'capabilities' | 'projectId'>>): [string, Tool][] {
     const all = [...this.tools];
     if (!caller || !isDelegateKind(caller.kind)) return all;
     const isOffered = (capability: Capability): boolean =>
       capability !== 'owner' && (caller.capabilities?.includes(capability) ?? true);
-    return all.filter(([, tool]) => tool.capabilities.every(isOffered));
+    return all.filter(
+      ([, tool]) => tool.capabilities.every(isOffered) && (tool.projectId ?? caller.projectId) === caller.projectId,
+    );
   }
 
   find(name: string): Tool | undefined {

@@ -39,6 +39,8 @@ export interface Tool<
   output: Output;
   /** Null runs until cancelled. */
   timeoutMs?: number | null;
+  /** The one project whose delegates are offered it, for a tool that is added at run time. */
+  projectId?: string | undefined;
   /** Arguments that are never logged: keystrokes, file text, prompts, keys. */
   unlogged?: readonly string[];
   /**

@@ -31,8 +31,9 @@ export function createMcpHttp(core: Core): (request: IncomingMessage, response: 
   function serverFor(caller: Delegate, request: IncomingMessage, response: ServerResponse): Server {
     const toolsets = new URL(request.url ?? '', core.endpoints.url).searchParams.get('tools')?.split(',') ?? [];
     const keyOf = (requestId: unknown): string => `${caller.id} ${request.headers['mcp-session-id']} ${requestId}`;
+    const tools = pickTools(core, toolsets, caller.projectId);
     const server = createMcpServer(core, {
-      tools: pickTools(core, toolsets),
+      tools: () => tools,
       identify: () => caller,
       signalFor: (requestId) => {
         const controller = new AbortController();

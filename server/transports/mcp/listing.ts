@@ -20,10 +20,15 @@ export function describeTool(name: string, tool: Tool): McpTool {
 }
 
 /** The delegates' tools in these toolsets, or all of them when none is named. */
-export function pickTools({ registry }: Core, toolsets: readonly string[]): Map<string, Tool> {
-  const offered = registry.offeredTo({ kind: 'mcp' });
+export function pickTools({ registry }: Core, toolsets: readonly string[], projectId?: string): Map<string, Tool> {
+  const offered = registry.offeredTo({ kind: 'mcp', projectId });
   if (toolsets.length === 0) return new Map(offered);
-  const known = new Set(offered.map(([name]) => toolsetOf(name)));
+  const known = new Set(
+    registry
+      .offeredTo()
+      .filter(([, tool]) => !tool.capabilities.includes('owner'))
+      .map(([name]) => toolsetOf(name)),
+  );
   const unknown = toolsets.find((toolset) => !known.has(toolset));
   if (unknown !== undefined) {
     throw new ToolError(

@@ -8,11 +8,11 @@ import { describeTool } from './listing.ts';
 
 /** What differs between HTTP and stdio. */
 export interface McpPeer {
-  tools: Map<string, Tool>;
+  tools(): Map<string, Tool>;
   /** Who the client is. On stdio this may wait for the user's approval. */
   identify(clientName: string, options: CallOptions): Delegate | Promise<Delegate>;
-  /** Hears the client's name as soon as it is known. */
-  greet?(clientName: string): void;
+  /** Hears the client's name as soon as it is known. Resolves once the client is known too, or the user has to be asked. */
+  greet?(clientName: string): Promise<void>;
   /** A further way for a call to be cancelled. */
   signalFor?(requestId: string | number): AbortSignal;
 }
@@ -55,11 +55,11 @@ export function createMcpServer({ registry }: Core, peer: McpPeer): Server {
     const client = (envelope?.[CLIENT_INFO_META_KEY] as { name?: string } | undefined) ?? server.getClientVersion();
     return client?.name?.trim().slice(0, 100) || 'MCP client';
   };
-  server.oninitialized = () => peer.greet?.(nameOf());
+  server.oninitialized = () => void peer.greet?.(nameOf());
 
-  server.setRequestHandler('tools/list', (_request, context) => {
-    peer.greet?.(nameOf(context));
-    return { tools: [...peer.tools].map(([name, tool]) => describeTool(name, tool)) };
+  server.setRequestHandler('tools/list', async (_request, context) => {
+    await peer.greet?.(nameOf(context));
+    return { tools: [...peer.tools()].map(([name, tool]) => describeTool(name, tool)) };
   });
 
   server.setRequestHandler(
@@ -72,13 +72,12 @@ export function createMcpServer({ registry }: Core, peer: McpPeer): Server {
         onProgress: report,
       };
       try {
+        const caller = await peer.identify(nameOf(context), options);
         const tool = registry.find(name);
-        if (tool && !peer.tools.has(name) && !tool.capabilities.includes('owner')) {
+        if (tool && !peer.tools().has(name) && registry.offeredTo(caller).some(([offered]) => offered === name)) {
           throw new ToolError('UNKNOWN_TOOL', `${name} is not in the toolsets that this client was started with.`);
         }
-        const output = contentOf(
-          await registry.call(await peer.identify(nameOf(context), options), name, args, options),
-        );
+        const output = contentOf(await registry.call(caller, name, args, options));
         return { content: tool ? renderForModel(tool, output, args) : [] };
       } catch (error) {
         const { code, message } = failureOf(error);

@@ -6,7 +6,7 @@ import { CLI_CALLER, type Delegate, isDelegate } from '../../protocol/caller.ts'
 import { MAX_MCP_MESSAGE_BYTES } from '../../protocol/limits.ts';
 import { contentOf, ToolError, type ToolProgress } from '../../protocol/result.ts';
 import { pickTools } from './listing.ts';
-import { createMcpServer } from './server.ts';
+import { createMcpServer, type McpPeer } from './server.ts';
 
 export interface StdioRequest {
   /** The client's working folder. */
@@ -67,25 +67,32 @@ export function prepareMcpSocket(
   core: Core,
   { path, toolsets, delegateToken }: StdioRequest,
 ): (socket: Socket) => void {
-  const tools = pickTools(core, toolsets);
+  // An unknown toolset is refused now, while `berth mcp` can still print why.
+  pickTools(core, toolsets);
   const closed = new AbortController();
   const admission = new Admission(core, path, closed.signal);
-  let hasGreeted = delegateToken !== undefined;
+  let greeting = delegateToken === undefined ? undefined : Promise.resolve();
 
-  const identify = async (name: string, { onProgress }: CallOptions): Promise<Delegate> => {
-    if (delegateToken === undefined && !admission.callerId) await admission.admit(name, true, onProgress);
+  const current = (): Delegate | undefined => {
     const caller =
       delegateToken === undefined
         ? core.tokens.callerOfClient(admission.callerId ?? '')
         : core.tokens.callerOf(delegateToken);
-    if (!caller || !isDelegate(caller))
-      throw new ToolError('PERMISSION_DENIED', 'The user revoked this client. Reconnect to ask again.');
+    return caller && isDelegate(caller) ? caller : undefined;
+  };
+  const tools: McpPeer['tools'] = () => pickTools(core, toolsets, current()?.projectId);
+  const identify = async (name: string, { onProgress }: CallOptions): Promise<Delegate> => {
+    if (delegateToken === undefined && !admission.callerId) await admission.admit(name, true, onProgress);
+    const caller = current();
+    if (!caller) throw new ToolError('PERMISSION_DENIED', 'The user revoked this client. Reconnect to ask again.');
     return caller;
   };
-  const greet = (name: string): void => {
+  const greet = (name: string): Promise<void> => {
     // A refusal here is told to the client when its first call asks again.
-    if (!hasGreeted) admission.admit(name, false).catch(() => {});
-    hasGreeted = true;
+    greeting ??= new Promise(
+      (resolve) => void admission.admit(name, false, () => resolve()).then(resolve, () => resolve()),
+    );
+    return greeting;
   };
   const leave = (): void => {
     if (admission.callerId) core.permissions.delegateLeft.emit(admission.callerId);

@@ -75,6 +75,7 @@ export function wrap({ kind, projectId }: Pick<Connector, 'kind' | 'projectId'>,
       return input;
     },
     output: Output,
+    projectId: projectId ?? undefined,
     timeoutMs: TIME_LIMIT_MS,
     subject: () => ({ projectId: projectId ?? undefined }),
     run: async (args, context) => {
@@ -88,5 +89,5 @@ export function wrap({ kind, projectId }: Pick<Connector, 'kind' | 'projectId'>,
       ...images.map((image) => ({ type: 'image' as const, ...image })),
     ],
   };
-  return Object.assign(tool, projectId !== null && { projectId });
+  return tool;
 }
