@@ -12,7 +12,10 @@ const SECRET = 'hunter2-in-dot-env';
 /** These only give up what the caller itself holds, so they ask nobody. */
 const RELEASES = ['browser_use_end'];
 
-const SPECIAL = { workspace_rename_symbol: { path: 'a.ts', line: 1, column: 14, newName: 'two' } };
+const SPECIAL = {
+  document_export: { path: 'out.docx', markdown: 'Hello' },
+  workspace_rename_symbol: { path: 'a.ts', line: 1, column: 14, newName: 'two' },
+};
 
 let berth: TestBerth;
 let project: { projectId: string; path: string };
@@ -84,6 +87,7 @@ beforeAll(async () => {
   await once(site.listen(0, '127.0.0.1'), 'listening');
   defer(() => site.close().closeAllConnections());
   const url = `http://127.0.0.1:${site.address().port}/`;
+  await berth.call('research_provider_set', { kind: 'searxng', baseUrl: url });
   known = {
     url,
     checkpointId,

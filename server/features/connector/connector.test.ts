@@ -6,6 +6,7 @@ import fc from 'fast-check';
 import { scratchFolder, startBerth, type TestBerth, until, writeFiles } from '../../testing/index.ts';
 import { callForText, mcpOverHttp } from '../../testing/mcp.ts';
 import { startSite } from '../driver/testing/site.ts';
+import { isRunning } from '../process/testing/fixtures.ts';
 import { requestOf } from './custom/http.ts';
 import { FIXTURE_SERVER, use } from './testing/index.ts';
 import { startProtectedServer } from './testing/protected-server.ts';
@@ -55,7 +56,7 @@ test('a hung call times out, a crashed server starts again, and new tools appear
 test('after a restart of Berth its tools are listed, and it starts only when one is called', async () => {
   const before = starts();
   berth = await berth.restart();
-  expect(() => process.kill(before.at(-1)!, 0)).toThrow();
+  await until(() => !isRunning(before.at(-1)!));
   expect(await connector('fix')).toMatchObject({
     state: 'idle',
     tools: expect.arrayContaining([{ name: 'ext_fix_echo', description: 'echo' }]),

@@ -2,6 +2,7 @@ import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import { scratchFolder, startBerth, type TestBerth, until } from '../../../testing/index.ts';
+import { isRunning } from '../../process/testing/fixtures.ts';
 import { FIXTURE_AGENT, startChat } from '../testing/chat.ts';
 import { recognise } from './presets.ts';
 
@@ -16,14 +17,6 @@ const stateOf = async (of: Chat) => JSON.parse((await of.send('state')).reply!);
 async function answering(allow: boolean, text: string): Promise<string | undefined> {
   const [{ reply }] = await Promise.all([chat.send(text), berth.answer(allow)]);
   return reply;
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
 }
 
 beforeAll(async () => {
@@ -93,13 +86,13 @@ test("only a request that provably names Berth's tool is approved unasked, even 
 test('Stop cancels the prompt, and ends an agent that ignores that', async () => {
   const { pid } = await stateOf(chat);
   for (const manner of ['politely', 'stubbornly']) {
-    expect(isAlive(pid)).toBe(true);
+    expect(isRunning(pid)).toBe(true);
     const turn = chat.send(`wait ${manner}`);
     await until(async () => (await chat.read()).entries.at(-1)!.text === 'Waiting');
     await berth.call('agent_stop', { agentId: chat.agentId });
     expect((await turn).stopReason).toBe('cancelled');
   }
-  await until(() => !isAlive(pid));
+  await until(() => !isRunning(pid));
 });
 
 test('a crash shows its stderr without its key, and the next message resumes the session with its choices', async () => {
@@ -118,7 +111,7 @@ test('an agent signs in, has a token of its own, and is released when idle', asy
   await berth.call('settings_set', { key: 'agents.idleSeconds', value: 1 });
   const { pid, mcp } = await stateOf(other);
   expect(mcp.headers).not.toEqual(first.mcp.headers);
-  await until(() => !isAlive(pid));
+  await until(() => !isRunning(pid));
   await until(
     async () =>
       (await fetch(mcp.url, { method: 'POST', headers: { authorization: mcp.headers[0].value } })).status === 401,
