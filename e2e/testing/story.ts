@@ -30,6 +30,7 @@ export async function playMainStory(berth: TestBerth, page: Workbench, path: str
   await clickText('[role="tree"]', 'src');
   await clickText('[role="tree"]', 'main.ts');
   await waitForText(page, 'style.css', '.view-lines');
+  await waitForText(page, 'Spaces: 2');
 
   await press(page, 'Control+Backquote');
   await page.waitForSelector('.xterm-helper-textarea:focus');

@@ -7,7 +7,7 @@ export const feature: Feature = {
   commands: [
     {
       id: 'memory.open',
-      category: 'Agent',
+      category: 'Agents',
       title: 'Show memory',
       icon: Brain,
       when: ({ projectId }) => projectId !== null,

@@ -43,7 +43,7 @@ export function reviewRequests(): void {
   useFloating.setState(({ focusRequest }) => ({ putAway: [], focusRequest: focusRequest + 1 }));
 }
 
-/** The oldest waiting request, in a corner. It takes the keyboard only when the user asks for it. */
+/** The oldest waiting request, in the corner farthest from the page that it may be about. It takes the keyboard only when the user asks for it. */
 export function FloatingRequests(): ReactNode {
   const { shownInline, putAway, focusRequest } = useFloating();
   const waiting = useCollection('permissionRequests')?.filter(
@@ -58,7 +58,7 @@ export function FloatingRequests(): ReactNode {
     <aside
       aria-label="Waiting requests"
       aria-live="polite"
-      className="fixed top-12 right-3 z-30 w-120 max-w-[calc(100vw-24px)]"
+      className="fixed bottom-9 left-15 z-30 w-120 max-w-[calc(100vw-72px)]"
     >
       <PermissionCard
         request={request}

@@ -11,6 +11,11 @@ function create(monaco: Monaco, parent: HTMLElement): CodeEditor {
   return monaco.editor.create(container, { ...BASE_OPTIONS, model: null, detectIndentation: false });
 }
 
+/** The first editor sets options that all models share, which resets the indentation of any model made before it. */
+export function makeFirstEditor(monaco: Monaco): void {
+  returnEditor(create(monaco, document.body));
+}
+
 export function takeEditor(monaco: Monaco, parent: HTMLElement): CodeEditor {
   const editor = spares.pop() ?? create(monaco, parent);
   parent.append(editor.getContainerDomNode());
@@ -40,7 +45,7 @@ const WARM_UP_MS = 150;
 
 /** Draws some code out of sight, so that the first file does not pay for Monaco's start. */
 export async function warmUp(monaco: Monaco): Promise<void> {
-  if (monaco.editor.getEditors().length > 0) return;
+  if (monaco.editor.getModels().length > 0) return;
   const parent = document.body.appendChild(document.createElement('div'));
   parent.className = 'invisible fixed top-0 left-0 size-80';
   const editor = takeEditor(monaco, parent);

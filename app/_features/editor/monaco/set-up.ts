@@ -1,6 +1,7 @@
 import { loadMonoFont, watchTheme } from '@/_ui/index.ts';
 import type { Monaco } from './api.ts';
 import { BASE_OPTIONS } from './options.ts';
+import { makeFirstEditor } from './pool.ts';
 import { currentMonacoTheme } from './theme.ts';
 import './monaco.css';
 
@@ -51,5 +52,6 @@ export async function setUp(library: Promise<Monaco>): Promise<Monaco> {
   };
   applyTheme();
   watchTheme(applyTheme);
+  makeFirstEditor(monaco);
   return monaco;
 }
