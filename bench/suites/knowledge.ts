@@ -38,11 +38,17 @@ async function openTerminal({ call, projectId, url }: BenchBerth): Promise<() =>
   socket.send(JSON.stringify({ type: 'shown' }));
   await delay(1000);
   let sequence = 0;
+  let onOutput = (): void => {};
+  // One lasting listener: the output can arrive in the same turn as the acknowledgement before it.
+  socket.on('message', (_, isOutput) => isOutput && onOutput());
   return async () => {
     await delay(KEY_PAUSE_MS);
-    return timed(async () => {
+    const echoed = new Promise<void>((resolve) => {
+      onOutput = resolve;
+    });
+    return timed(() => {
       socket.send(JSON.stringify({ type: 'input', data: ++sequence % 2 ? 'z' : '\x7f', sequence }));
-      for (let isOutput = false; !isOutput; ) [, isOutput] = await once(socket, 'message');
+      return echoed;
     });
   };
 }
