@@ -38,7 +38,7 @@ export class Skills {
   }
 
   async find({ projectId, agentId }: Place, name: string): Promise<Skill> {
-    const skill = (await this.library.scan(projectId)).skills.find((each) => each.name === name);
+    const skill = await this.named(projectId, name);
     if (!skill) throw new ToolError('NOT_FOUND', `There is no skill "${name}". skill_list shows them.`);
     return this.checkIsOn(skill, agentId);
   }
@@ -68,10 +68,14 @@ export class Skills {
   /** What `/name arguments` stands for. Any other text is left alone: it may be a path, or an ACP agent's command. */
   async expand({ projectId, agentId }: Place, message: string): Promise<{ label: string; text: string } | undefined> {
     const [, name, rest = ''] = SLASH_COMMAND.exec(message) ?? [];
-    const skill = name && (await this.library.scan(projectId)).skills.find((each) => each.name === name);
+    const skill = name && (await this.named(projectId, name));
     if (!skill) return undefined;
     const text = await this.textOf(await this.checkIsOn(skill, agentId));
     return { label: `/${name}`, text: text.replaceAll('$ARGUMENTS', () => rest.trim()) };
+  }
+
+  private async named(projectId: string, name: string): Promise<Skill | undefined> {
+    return (await this.library.scan(projectId)).skills.find((each) => each.name === name);
   }
 
   private async checkIsOn(skill: Skill, agentId: string | undefined): Promise<Skill> {
