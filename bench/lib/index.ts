@@ -3,5 +3,6 @@ export { countingRelay, listenOnLoopback } from './network.ts';
 export { browserPeersFolder, pythonDocsFolder } from './peers.ts';
 export { memoryMiB } from './processes.ts';
 export { defer, scratchFolder, sourceFiles } from './scratch.ts';
+export { besideCodeServer, type Start, showTerminal } from './side-by-side.ts';
 export { median, percentile, ROUNDS, type Row, race, type Suite, timed } from './suite.ts';
 export { type BenchBerth, BIN, startBerth, startCodeServer, type Workbench } from './workbenches.ts';

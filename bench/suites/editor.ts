@@ -3,15 +3,12 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Browser } from 'puppeteer-core';
 import { timeUntilShown } from '../lib/in-page.ts';
 import {
-  launchBrowser,
+  besideCodeServer,
   median,
   newWindow,
-  ROUNDS,
+  type Start,
   type Suite,
   scratchFolder,
-  startBerth,
-  startCodeServer,
-  type Workbench,
   waitForText,
 } from '../lib/index.ts';
 
@@ -31,7 +28,7 @@ function source(index: number): string {
   return [`// marker${index}`, ...lines].join('\n');
 }
 
-async function measure(browser: Browser, start: (folder: string) => Promise<Workbench>): Promise<Figures> {
+async function measure(browser: Browser, start: Start): Promise<Figures> {
   const workbench = await start(
     scratchFolder(Array.from({ length: FILES }, (_, index) => [`file${index}.ts`, source(index)])),
   );
@@ -63,25 +60,10 @@ async function measure(browser: Browser, start: (folder: string) => Promise<Work
   };
 }
 
-export const run: Suite = async () => {
-  const browser = await launchBrowser();
-  const ours: Figures[] = [];
-  const theirs: Figures[] = [];
-  for (let round = 0; round < ROUNDS; round++) {
-    ours.push(await measure(browser, startBerth));
-    theirs.push(await measure(browser, startCodeServer));
-  }
-  const rows = [
-    ['first', 'Click to text on screen, first file', { atMost: 0.5 }],
-    ['next', 'Click to text on screen, in the preview tab', { atMost: 0.5 }],
-    ['tab', 'Click to text on screen, in a new tab', { atMost: 0.5 }],
-    ['key', 'Key to character on screen', undefined],
-  ] as const;
-  return rows.map(([key, measure, target]) => ({
-    measure,
-    unit: 'ms',
-    berth: median(ours.map((figures) => figures[key])),
-    against: { name: 'code-server', value: median(theirs.map((figures) => figures[key])) },
-    target,
-  }));
-};
+export const run: Suite = () =>
+  besideCodeServer(measure, [
+    ['first', 'Click to text on screen, first file', 'ms', 0.5],
+    ['next', 'Click to text on screen, in the preview tab', 'ms', 0.5],
+    ['tab', 'Click to text on screen, in a new tab', 'ms', 0.5],
+    ['key', 'Key to character on screen', 'ms'],
+  ]);

@@ -10,6 +10,7 @@ import {
   ROUNDS,
   type Suite,
   scratchFolder,
+  showTerminal,
   startBerth,
   startCodeServer,
   timed,
@@ -34,10 +35,7 @@ async function openTerminal(browser: Browser, workbench: Workbench): Promise<Pag
   await page.goto(await workbench.link());
   await waitForText(page, workbench.tree, 'big.txt');
   await delay(SETTLE_MS);
-  await page.keyboard.down('Control');
-  await page.keyboard.press('Backquote');
-  await page.keyboard.up('Control');
-  await page.waitForFunction(`/[#$]/.test(document.querySelector('${ROWS}')?.textContent)`);
+  await showTerminal(page);
   // code-server draws the prompt before its terminal has the focus.
   await delay(SETTLE_MS);
   await page.click('.xterm-screen');

@@ -2,16 +2,15 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Browser, Page } from 'puppeteer-core';
 import {
+  besideCodeServer,
   countingRelay,
-  launchBrowser,
   median,
   memoryMiB,
   newWindow,
-  ROUNDS,
+  type Start,
   type Suite,
   scratchFolder,
-  startBerth,
-  startCodeServer,
+  showTerminal,
   timed,
   type Workbench,
   waitForText,
@@ -24,7 +23,7 @@ const RELOADS = 3;
 
 type Figures = Record<'start' | 'reload' | 'bytes' | 'memory', number>;
 
-async function measure(browser: Browser, start: (folder: string) => Promise<Workbench>): Promise<Figures> {
+async function measure(browser: Browser, start: Start): Promise<Figures> {
   const folder = scratchFolder(Array.from({ length: 20 }, (_, index) => [`file-${index}.txt`, 'hello\n']));
   const page = await newWindow(browser);
   await delay(SETTLE_MS / 2);
@@ -65,10 +64,7 @@ async function idleMemory(browser: Browser, workbench: Workbench): Promise<numbe
   await page.goto(await workbench.link());
   await waitForText(page, workbench.tree, 'file-0.txt');
   await delay(SETTLE_MS);
-  await page.keyboard.down('Control');
-  await page.keyboard.press('Backquote');
-  await page.keyboard.up('Control');
-  await page.waitForFunction('/[#$]/.test(document.querySelector(".xterm-rows")?.textContent ?? "")');
+  await showTerminal(page);
   await delay(IDLE_MS);
   const memory = memoryMiB(workbench.pid);
   await page.browserContext().close();
@@ -76,25 +72,10 @@ async function idleMemory(browser: Browser, workbench: Workbench): Promise<numbe
   return memory;
 }
 
-export const run: Suite = async () => {
-  const browser = await launchBrowser();
-  const ours: Figures[] = [];
-  const theirs: Figures[] = [];
-  for (let round = 0; round < ROUNDS; round++) {
-    ours.push(await measure(browser, startBerth));
-    theirs.push(await measure(browser, startCodeServer));
-  }
-  const rows = [
+export const run: Suite = () =>
+  besideCodeServer(measure, [
     ['start', 'Spawn to file tree on screen', 'ms', 0.4],
     ['reload', 'Reload to file tree', 'ms', 0.25],
     ['bytes', 'Bytes sent until the file tree shows', 'KB', 0.1],
     ['memory', 'Idle memory (PSS), one client, one terminal', 'MiB', 0.4],
-  ] as const;
-  return rows.map(([key, measure, unit, atMost]) => ({
-    measure,
-    unit,
-    berth: median(ours.map((figures) => figures[key])),
-    against: { name: 'code-server', value: median(theirs.map((figures) => figures[key])) },
-    target: { atMost },
-  }));
-};
+  ]);
