@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { type Command, Option } from 'commander';
 import type { ToolInput, ToolOutput } from '../../server/api.ts';
+import type { EntryOf } from '../../server/protocol/agents.ts';
 import { MODES, type Mode } from '../../server/protocol/caller.ts';
 import { describeNeed } from '../../server/protocol/needs.ts';
 import { contentOf, ToolError, type ToolProgress } from '../../server/protocol/result.ts';
@@ -11,6 +12,7 @@ import { callHere } from '../run-tool.ts';
 import { withServer } from '../server.ts';
 
 type Preset = NonNullable<ToolInput<'agent_create'>['acp']>['preset'];
+type Question = Pick<EntryOf<'question'>, 'text' | 'options'>;
 
 interface AskFlags {
   model?: string;
@@ -61,6 +63,15 @@ class Dialogue {
     return value?.trim();
   }
 
+  /** Puts the agent's question. A number picks one of its options. Undefined at the end of input. */
+  async answer({ text, options }: Question): Promise<string | undefined> {
+    console.log(printable([text, ...options.map((option, index) => `  ${index + 1}. ${option}`)].join('\n')));
+    let line: string | undefined = '';
+    while (line === '') line = await this.read(options.length > 0 ? 'A number, or your own answer: ' : 'Answer: ');
+    const isNumber = line !== undefined && /^\d+$/.test(line) && !options.includes(line);
+    return (isNumber && options[Number(line) - 1]) || line;
+  }
+
   close(): void {
     if (this.lines) process.stdin.destroy();
   }
@@ -103,12 +114,18 @@ async function conversationFor(connection: Connection, flags: AskFlags): Promise
   return agentId;
 }
 
+async function questionOf(connection: Connection, agentId: string): Promise<Question> {
+  const { entries } = await connection.call('agent_read', { agentId, limit: 10 });
+  return entries.findLast((entry) => entry.kind === 'question') ?? { text: '', options: [] };
+}
+
 async function ask(connection: Connection, request: string, flags: AskFlags): Promise<void> {
   const { json = false } = flags;
   const agentId = await conversationFor(connection, flags);
   const dialogue = new Dialogue(connection, json);
   const onProgress = (event: ToolProgress): void => dialogue.hear(event);
   let attachments = flags.file?.map((file) => ({ kind: 'file', path: resolve(file) }));
+  let isUnanswered = false;
   try {
     for (let text: string | undefined = request; text; attachments = undefined) {
       const result = await callHere(
@@ -121,11 +138,13 @@ async function ask(connection: Connection, request: string, flags: AskFlags): Pr
       const { reply = '', stopReason } = contentOf(result) as ToolOutput<'agent_send'>;
       await connection.call('agent_update', { agentId, isUnread: false });
       if (json) return printResult({ ok: true, content: { agentId, reply, stopReason } }, true);
-      if (stopReason === 'question') console.log(printable(reply));
-      text = stopReason === 'question' ? await dialogue.read('> ') : undefined;
+      text = stopReason === 'question' ? await dialogue.answer(await questionOf(connection, agentId)) : undefined;
+      isUnanswered = stopReason === 'question';
       process.exitCode = stopReason === 'end_turn' ? 0 : 2;
     }
-    if (process.exitCode) dialogue.note('The turn did not finish. Go on with `berth ask --continue`.');
+    if (isUnanswered)
+      dialogue.note('The turn waits for your answer. Give it with `berth ask --continue`, or in the pane.');
+    else if (process.exitCode) dialogue.note('The turn did not finish. Go on with `berth ask --continue`.');
   } finally {
     dialogue.close();
   }

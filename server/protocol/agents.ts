@@ -44,6 +44,8 @@ export const Conversation = z.object({
   mode: z.enum(MODES),
   state: z.enum(['working', 'needsYou', 'done']),
   isRunning: z.boolean(),
+  /** Its turn is open, but rests until the next message answers its question. */
+  isAsking: z.boolean(),
   isUnread: z.boolean(),
   /** What it is doing that the transcript does not show, such as waiting to retry. */
   activity: z.string().nullable(),

@@ -54,7 +54,7 @@ export const feature: Feature = {
       ),
       useBadge: (projectId) =>
         useCollection('conversations', projectId)?.filter(
-          ({ state, isUnread, isRunning }) => isUnread || (isRunning && state === 'needsYou'),
+          ({ state, isUnread, isRunning, isAsking }) => isUnread || isAsking || (isRunning && state === 'needsYou'),
         ).length || undefined,
     },
   ],

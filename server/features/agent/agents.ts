@@ -17,11 +17,12 @@ import { Journal } from './review/journal.ts';
 import { Review, type UndoOutcome, type UndoRequest } from './review/review.ts';
 import { type AgentSettings, defineSettings } from './settings.ts';
 import { Conversations } from './store/conversations.ts';
-import type { ConversationRecord, Message } from './store/record.ts';
+import { type ConversationRecord, isAsking, type Message } from './store/record.ts';
 import { Transcripts } from './store/transcripts.ts';
 import { attach } from './turns/attachments.ts';
 import { Context, type ContextSource } from './turns/context.ts';
-import { type FinishedTurn, Runner, type TurnOutcome, UNTITLED } from './turns/runner.ts';
+import { type TurnOutcome, UNTITLED } from './turns/course.ts';
+import { type FinishedTurn, Runner } from './turns/runner.ts';
 import type { Turn } from './turns/turn.ts';
 
 export interface AgentServices {
@@ -210,7 +211,7 @@ export class Agents {
       const isQueued = record.queue.some((each) => each.messageId === messageId);
       const cancelling = isQueued
         ? this.runner.withdraw(record, (each) => each.messageId === messageId)
-        : this.runner.interrupt(agentId);
+        : this.runner.interrupt(record);
       cancelling.catch((err: unknown) => this.core.log.error({ err }, 'a turn could not be cancelled'));
     };
     if (signal.aborted) cancel();
@@ -221,7 +222,7 @@ export class Agents {
   /** Ends the turn under way, and those of its workers. Resolves to the messages that were still queued. */
   async stop(agentId: string): Promise<Message[]> {
     const record = await this.conversations.get(agentId);
-    const [unsent] = await Promise.all([this.runner.withdraw(record, () => true), this.runner.interrupt(agentId)]);
+    const [unsent] = await Promise.all([this.runner.withdraw(record, () => true), this.runner.interrupt(record)]);
     await Promise.all((await this.conversations.where({ parentId: agentId })).map((child) => this.stop(child.agentId)));
     return unsent;
   }
@@ -260,17 +261,20 @@ export class Agents {
   }
 
   async review(agentId: string, seq?: number): Promise<Review> {
-    return Review.open(
-      this.reviewParts,
-      await this.conversations.get(agentId),
-      await this.transcripts.of(agentId),
-      seq,
-    );
+    const record = await this.conversations.get(agentId);
+    if (seq === undefined && isAsking(record) && record.turn?.hasActed) {
+      throw new ToolError(
+        'CONFLICT',
+        'The turn waits for the answer to a question. Send one, or end the turn with `berth agent stop`.',
+      );
+    }
+    return Review.open(this.reviewParts, record, await this.transcripts.of(agentId), seq);
   }
 
   /** The agent is told with the next message, or it would go on from files that are no longer so. */
   async undo(agentId: string, seq: number | undefined, request: UndoRequest): Promise<UndoOutcome> {
     const record = await this.conversations.get(agentId);
+    if (seq === undefined && record.turn?.hasActed) await this.runner.dropQuestion(record);
     return this.runner.exclusively(record, async () => {
       const outcome = await (await this.review(agentId, seq)).undo(request);
       await this.conversations.save(record, { undone: [...(record.undone ?? []), ...outcome.undone] });

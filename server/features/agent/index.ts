@@ -13,7 +13,8 @@ export type { Ability, AbilityCall } from './builtin/own-tools.ts';
 export { clip, MAX_MESSAGE_CHARACTERS } from './limits.ts';
 export { Acp } from './tools/conversation.ts';
 export type { ContextSource } from './turns/context.ts';
-export type { FinishedTurn, TurnOutcome } from './turns/runner.ts';
+export type { TurnOutcome } from './turns/course.ts';
+export type { FinishedTurn } from './turns/runner.ts';
 export type { Agents };
 
 export function createAgent(core: Core, services: AgentServices & WorkbenchServices & { spaces: Spaces }) {

@@ -53,7 +53,8 @@ export function createMemory(
     },
   });
   agents.turnFinished.on((turn) => {
-    if (isExtracting.get() && !['error', 'cancelled'].includes(turn.stopReason)) void extraction.learnFrom(turn);
+    if (isExtracting.get() && !['error', 'cancelled', 'question'].includes(turn.stopReason))
+      void extraction.learnFrom(turn);
   });
   agents.deleted.on(({ projectId }) => {
     recall.purge(projectId).catch((err: unknown) => core.log.warn({ err }, 'memory was not purged'));

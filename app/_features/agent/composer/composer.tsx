@@ -24,7 +24,9 @@ interface Props {
   focusRequest: number;
   /** Resolves to false when the message was not sent. */
   onSend(draft: Draft): Promise<boolean>;
-  /** Given while the agent works. */
+  /** A message would be queued. */
+  isWorking?: boolean;
+  /** Given while there is a turn to stop. */
   onStop?: (() => unknown) | undefined;
   /** The pickers. */
   children: ReactNode;
@@ -41,6 +43,7 @@ export function Composer({
   placeholder,
   focusRequest,
   onSend,
+  isWorking = false,
   onStop,
   children,
   meter,
@@ -90,7 +93,7 @@ export function Composer({
           Tab: () => pick(chosen),
           Escape: () => setMention(undefined),
         }
-      : { Enter: send, Escape: onStop };
+      : { Enter: send, Escape: isWorking ? onStop : undefined };
     if (!handlers[event.key]) return;
     event.preventDefault();
     handlers[event.key]?.();
@@ -174,20 +177,20 @@ export function Composer({
             icon={Square}
             aria-label="Stop the agent"
             data-tip="Stop"
-            data-tip-keys="Escape"
+            data-tip-keys={isWorking ? 'Escape' : undefined}
             onClick={onStop}
           >
             Stop
           </Button>
         )}
-        {!(onStop && isEmpty) && (
+        {!(isWorking && isEmpty) && (
           <Button
             size="sm"
             variant="primary"
             icon={ArrowUp}
             className="px-1.5!"
-            aria-label={onStop ? 'Queue' : 'Send'}
-            data-tip={onStop ? 'Queue' : 'Send'}
+            aria-label={isWorking ? 'Queue' : 'Send'}
+            data-tip={isWorking ? 'Queue' : 'Send'}
             data-tip-keys="Enter"
             disabled={isEmpty}
             onClick={send}

@@ -49,7 +49,7 @@ export function ConversationView({
   isVisible,
   focusRequest,
 }: PaneProps & { conversation: Conversation }): ReactNode {
-  const { agentId, projectId, title, acp, mode, state, isRunning, isUnread, activity } = conversation;
+  const { agentId, projectId, title, acp, mode, state, isRunning, isAsking, isUnread, activity } = conversation;
   const draftKey = draftKeyOf(agentId, projectId);
   useShownInline(agentId, isVisible);
   useEffect(() => {
@@ -79,18 +79,31 @@ export function ConversationView({
         </Menu>
       </Toolbar>
       {acp && <AcpBanners agentId={agentId} acp={acp} />}
-      <Transcript isVisible={isVisible} agentId={agentId} isRunning={isRunning} activity={activity} />
+      <Transcript
+        isVisible={isVisible}
+        agentId={agentId}
+        isRunning={isRunning}
+        isAsking={isAsking}
+        activity={activity}
+      />
       <div className="mx-auto flex w-full max-w-3xl shrink-0 flex-col gap-1.5 px-3 pb-3">
-        <Plan steps={conversation.plan} isRunning={isRunning} />
+        <Plan steps={conversation.plan} isRunning={isRunning || isAsking} />
         <Queue conversation={conversation} draftKey={draftKey} />
         <Composer
           agentId={agentId}
           projectId={projectId}
           draftKey={draftKey}
-          placeholder={isRunning ? 'Queue a message' : 'Reply. @ attaches files, tabs and terminals'}
+          placeholder={
+            isAsking
+              ? 'Answer the question'
+              : isRunning
+                ? 'Queue a message'
+                : 'Reply. @ attaches files, tabs and terminals'
+          }
           focusRequest={focusRequest}
           onSend={send}
-          onStop={isRunning || activity ? stop : undefined}
+          isWorking={isRunning || activity !== null}
+          onStop={isRunning || isAsking || activity ? stop : undefined}
           meter={<ContextMeter conversation={conversation} />}
         >
           <EnginePickers conversation={conversation} />

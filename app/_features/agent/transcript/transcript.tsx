@@ -10,6 +10,7 @@ import { useTranscript } from './use-transcript.ts';
 interface Props {
   agentId: string;
   isRunning: boolean;
+  isAsking: boolean;
   isVisible: boolean;
   activity: string | null;
 }
@@ -19,7 +20,7 @@ const MAX_FOLLOWED = 300;
 const NEAR_END_PX = 80;
 
 /** The column is reversed, so the browser itself keeps the end in view and the place steady as pages are added. */
-export const Transcript = memo(({ agentId, isRunning, isVisible, activity }: Props): ReactNode => {
+export const Transcript = memo(({ agentId, isRunning, isAsking, isVisible, activity }: Props): ReactNode => {
   const { page, error, reload, loadEarlier, trim } = useTranscript(agentId);
   const requests =
     useCollection('permissionRequests')?.filter(({ caller }) => [caller.id, clientIdOf(caller.id)].includes(agentId)) ??
@@ -53,7 +54,8 @@ export const Transcript = memo(({ agentId, isRunning, isVisible, activity }: Pro
   if (!page) return <Loading />;
   const { entries, hasEarlier } = page;
   const last = entries.at(-1);
-  const latestTurn = last?.kind === 'turn' && !isRunning ? entries.slice(-2) : [];
+  const ending = last?.kind === 'turn' && !isRunning ? entries.slice(last.stopReason === 'question' ? -2 : -1) : [];
+  const latest = isAsking ? [entries.findLast(({ kind }) => kind === 'question')] : ending;
   return (
     <div className="relative flex min-h-0 flex-1 flex-col">
       <div
@@ -85,7 +87,7 @@ export const Transcript = memo(({ agentId, isRunning, isVisible, activity }: Pro
               agentId={agentId}
               entry={entry}
               isLive={isRunning && entry === last}
-              isLatest={latestTurn.includes(entry)}
+              isLatest={latest.includes(entry)}
             />
           ))}
           {requests.map((request) => (

@@ -6,7 +6,9 @@ import { unifiedDiff } from '../../editor/index.ts';
 import { KEPT_TURNS, MAX_RESULT_CHARACTERS, MAX_REVIEWED_FILES } from '../limits.ts';
 import type { Turn } from '../turns/turn.ts';
 import { type ReviewParts, TurnChanges } from './changes.ts';
-import type { Text } from './timeline.ts';
+import type { Segment, Text } from './timeline.ts';
+
+type Write = Segment & { agentId: string; turnSeq: number; path: string };
 
 /** Notes who changes which file while turns run, between a checkpoint before each and one after. */
 export class Journal {
@@ -44,8 +46,13 @@ export class Journal {
     }
   }
 
-  async end(turn: Turn): Promise<Pick<EntryOf<'turn'>, 'files' | 'checkpoints'>> {
+  /** Resolves once the turn's checkpoint and its writes so far are stored. */
+  async settled(turn: Turn): Promise<void> {
     await Promise.all([turn.ready, this.writing]);
+  }
+
+  async end(turn: Turn): Promise<Pick<EntryOf<'turn'>, 'files' | 'checkpoints'>> {
+    await this.settled(turn);
     const { agentId } = turn.record;
     const { seq, checkpointId: before, hasActed, mayHaveChangedFiles, claimedPaths } = turn.state;
     const needsLook = before && (hasActed || mayHaveChangedFiles);
@@ -80,8 +87,20 @@ export class Journal {
     if (card && (card.diff?.length ?? 0) < MAX_RESULT_CHARACTERS) {
       card.diff = (card.diff ?? '') + unifiedDiff(path, before, after).slice(0, MAX_RESULT_CHARACTERS);
     }
-    const data = { agentId, turnSeq: turn.state.seq, path, author, before, after };
-    this.inOrder(this.writing.then(() => this.parts.db.turnWrite.create({ data, select: { id: true } })));
+    const data: Write = { agentId, turnSeq: turn.state.seq, path, author, before, after };
+    this.inOrder(this.writing.then(() => this.store(data)));
+  }
+
+  /** A run of saves by others is kept as one, since a turn can wait for its answer through days of them. */
+  private async store(data: Write): Promise<void> {
+    const { turnWrite } = this.parts.db;
+    const { agentId, turnSeq, path, author, before, after } = data;
+    const select = { id: true };
+    const last =
+      author === 'other' && (await turnWrite.findFirst({ where: { agentId, turnSeq, path }, orderBy: { id: 'desc' } }));
+    if (last && last.author === author && last.after === before)
+      await turnWrite.update({ where: { id: last.id }, data: { after }, select });
+    else await turnWrite.create({ data, select });
   }
 
   /** The file tools that report their writes need no note. Others name their paths, or may change anything. */

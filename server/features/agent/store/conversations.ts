@@ -4,7 +4,7 @@ import { clientIdOf, type Delegate, MODES } from '../../../protocol/caller.ts';
 import { describeNeed } from '../../../protocol/needs.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { MAX_CONVERSATIONS_PER_PROJECT } from '../limits.ts';
-import type { ConversationRecord } from './record.ts';
+import { type ConversationRecord, isAsking } from './record.ts';
 
 const WAITS_AFTER: Partial<Record<StopReason, string>> = {
   stalled: 'A word from you: it made no progress',
@@ -103,7 +103,7 @@ export class Conversations {
   viewOf(record: ConversationRecord): Conversation {
     const { agentId, projectId, parentId, title, model, acp, mode, isUnread, activity, plan, context, updatedAt } =
       record;
-    const isRunning = record.turn !== undefined;
+    const isRunning = record.turn !== undefined && !isAsking(record);
     const waitsFor = this.waitOf(record) ?? null;
     return {
       ...{
@@ -122,12 +122,16 @@ export class Conversations {
         isRunning,
       },
       waitsFor,
+      isAsking: isAsking(record),
       state: waitsFor ? 'needsYou' : isRunning ? 'working' : 'done',
       queue: record.queue.map(({ messageId, text }) => ({ messageId, text: text.slice(0, QUEUE_PREVIEW) })),
     };
   }
 
-  private waitOf({ agentId, parentId, turn, lastStop, question }: ConversationRecord): string | undefined {
+  private waitOf(record: ConversationRecord): string | undefined {
+    const { agentId, parentId, turn, lastStop, question } = record;
+    const answer = `An answer: ${question?.slice(0, QUEUE_PREVIEW)}`;
+    if (isAsking(record)) return answer;
     if (turn) {
       const request = this.core.permissions.requests
         .values()
@@ -136,7 +140,7 @@ export class Conversations {
     }
     // A worker that stops short answers to its parent.
     if (parentId || !lastStop) return undefined;
-    return lastStop === 'question' ? `An answer: ${question?.slice(0, QUEUE_PREVIEW)}` : WAITS_AFTER[lastStop];
+    return lastStop === 'question' ? answer : WAITS_AFTER[lastStop];
   }
 
   private admit(record: ConversationRecord): ConversationRecord {

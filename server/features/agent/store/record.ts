@@ -4,6 +4,8 @@ export interface Message {
   messageId: string;
   text: string;
   attached: Attached[];
+  /** It was sent while the turn waited for an answer, so it goes before the others. */
+  isAnswer?: boolean | undefined;
 }
 
 /** What must be known of a turn to take it up again after a crash. */
@@ -11,6 +13,8 @@ export interface TurnState {
   /** Its user entry. */
   seq: number;
   startedAt: number;
+  /** Set while it waits for the answer to a question. */
+  askedAt?: number | undefined;
   resumes: number;
   tokens: number;
   checkpointId?: string | undefined;
@@ -43,7 +47,8 @@ export interface AcpLaunch {
 }
 
 /** A conversation as the server keeps it. */
-export interface ConversationRecord extends Omit<Conversation, 'state' | 'isRunning' | 'waitsFor' | 'queue'> {
+export interface ConversationRecord
+  extends Omit<Conversation, 'state' | 'isRunning' | 'isAsking' | 'waitsFor' | 'queue'> {
   launch?: AcpLaunch | undefined;
   allowedTools?: string[] | undefined;
   stepLimit?: number | undefined;
@@ -57,4 +62,8 @@ export interface ConversationRecord extends Omit<Conversation, 'state' | 'isRunn
   /** Files that the user has undone, of which the agent is yet to hear. */
   undone?: string[] | undefined;
   memory?: Memory | undefined;
+}
+
+export function isAsking({ turn }: ConversationRecord): boolean {
+  return turn?.askedAt !== undefined;
 }

@@ -44,12 +44,12 @@ export const conversationTools = (agents: Agents, { models, projects }: AgentSer
     run: async (input) => ({ agentId: (await agents.create(input)).agentId }),
   }),
   agent_send: defineTool({
-    description: 'Send a message. While the agent works, it is queued.',
+    description: 'Send a message. While the agent works, it is queued. After a question, it is the answer.',
     capabilities: ['owner'],
     input: z.object({
       agentId: AgentId,
       text: z.string().max(MAX_MESSAGE_CHARACTERS).describe('The message'),
-      wait: z.boolean().default(false).describe('Wait for the turn to end, and return the reply'),
+      wait: z.boolean().default(false).describe('Wait for the turn to end or ask a question, and return the reply'),
       attachments: z
         .array(Attachment)
         .max(MAX_ATTACHMENTS)

@@ -1,24 +1,13 @@
-import { type Core, Emitter } from '../../../core/index.ts';
-import type { StopReason } from '../../../protocol/agents.ts';
+import { Emitter } from '../../../core/index.ts';
 import { clientIdOf } from '../../../protocol/caller.ts';
 import { describeNeed } from '../../../protocol/needs.ts';
-import { failureOf, messageOf, ToolError, type ToolFailure, type ToolProgress } from '../../../protocol/result.ts';
+import { failureOf, ToolError, type ToolProgress } from '../../../protocol/result.ts';
 import { MAX_ENTRIES, MAX_QUEUED_MESSAGES } from '../limits.ts';
-import type { Journal } from '../review/journal.ts';
 import type { Conversations } from '../store/conversations.ts';
-import type { ConversationRecord, Message, TurnState } from '../store/record.ts';
-import type { Transcript } from '../store/transcript.ts';
+import { type ConversationRecord, isAsking, type Message, type TurnState } from '../store/record.ts';
 import type { Transcripts } from '../store/transcripts.ts';
-import type { Context } from './context.ts';
-import { closeOpenCalls } from './interrupted.ts';
-import { type Engine, Turn } from './turn.ts';
-
-export interface TurnOutcome {
-  reply: string;
-  stopReason: StopReason;
-  /** Set when `stopReason` is `error`. */
-  failure?: ToolFailure | undefined;
-}
+import { Course, type CourseParts, type TurnOutcome } from './course.ts';
+import { Turn } from './turn.ts';
 
 export interface FinishedTurn extends TurnOutcome {
   agentId: string;
@@ -32,53 +21,54 @@ interface Waiter {
   settle(outcome: TurnOutcome): void;
 }
 
-interface RunnerParts {
-  core: Core;
+interface RunnerParts extends CourseParts {
   conversations: Conversations;
   transcripts: Transcripts;
-  context: Context;
-  journal: Journal;
-  /** The turns under way, by conversation. */
+  /** The turns under way or waiting for an answer, by conversation. */
   turns: Map<string, Turn>;
-  engineOf(record: ConversationRecord): Promise<Engine>;
 }
 
-/** A turn that was cut off this often may itself be what brings the server down. */
-const MAX_RESUMES = 3;
-const TITLE_LENGTH = 60;
-export const UNTITLED = 'New conversation';
+const CANCELLED: TurnOutcome = { reply: '', stopReason: 'cancelled' };
 
-function titleOf(text: string): string {
-  const line = [...text.slice(0, 1000).trim().replace(/\s+/g, ' ')];
-  return line.slice(0, TITLE_LENGTH).join('').trimEnd() + (line.length > TITLE_LENGTH ? '…' : '') || UNTITLED;
+/** The message that can be taken up now: a request between turns, or an answer within one. */
+function nextMessage(record: ConversationRecord): Message | undefined {
+  const [first] = record.queue;
+  return !record.turn || (isAsking(record) && first?.isAnswer) ? first : undefined;
 }
 
 /** Runs each conversation's messages, one turn at a time. */
 export class Runner {
+  /** A turn has ended, or with the reason `question`, has come to rest until it is answered. */
   readonly finished = new Emitter<FinishedTurn>();
   private readonly busy = new Map<string, { controller: AbortController; done: Promise<void> }>();
   private readonly waiters = new Map<string, Waiter>();
   private readonly closing = new AbortController();
+  private readonly course: Course;
 
-  constructor(private readonly parts: RunnerParts) {}
+  constructor(private readonly parts: RunnerParts) {
+    this.course = new Course(parts);
+  }
 
-  /** Resolves once the message is stored. `outcome` follows when its turn has ended. */
+  /** Resolves once the message is stored. `outcome` follows when its turn has ended, or asks a question. */
   async enqueue(
     record: ConversationRecord,
     message: Message,
     report: Waiter['report'],
   ): Promise<{ outcome: Promise<TurnOutcome> }> {
-    if (record.queue.length >= MAX_QUEUED_MESSAGES) {
+    const { lastSeq } = await this.parts.transcripts.of(record.agentId);
+    const isAnswer = isAsking(record) && !nextMessage(record);
+    if (!isAnswer && record.queue.length >= MAX_QUEUED_MESSAGES) {
       throw new ToolError(
         'LIMIT_EXCEEDED',
         `${MAX_QUEUED_MESSAGES} messages already wait. Let the agent catch up, or stop it.`,
       );
     }
-    if ((await this.parts.transcripts.of(record.agentId)).lastSeq >= MAX_ENTRIES) {
+    if (lastSeq >= MAX_ENTRIES) {
       throw new ToolError('LIMIT_EXCEEDED', `This conversation has reached ${MAX_ENTRIES} entries. Start a new one.`);
     }
     const outcome = new Promise<TurnOutcome>((settle) => this.waiters.set(message.messageId, { report, settle }));
-    await this.parts.conversations.save(record, { queue: [...record.queue, message] });
+    const queue = isAnswer ? [{ ...message, isAnswer }, ...record.queue] : [...record.queue, message];
+    await this.parts.conversations.save(record, { queue });
     this.drain(record);
     return { outcome };
   }
@@ -86,16 +76,21 @@ export class Runner {
   /** Takes messages out of the queue. */
   async withdraw(record: ConversationRecord, matches: (message: Message) => boolean): Promise<Message[]> {
     const taken = record.queue.filter(matches);
-    for (const { messageId } of taken) this.takeWaiter(messageId)?.settle({ reply: '', stopReason: 'cancelled' });
+    for (const { messageId } of taken) this.takeWaiter(messageId)?.settle(CANCELLED);
     await this.parts.conversations.save(record, { queue: record.queue.filter((message) => !matches(message)) });
     return taken;
   }
 
-  /** Ends the turn under way, and resolves when it is recorded. */
-  async interrupt(agentId: string): Promise<void> {
-    const running = this.busy.get(agentId);
-    running?.controller.abort(new ToolError('CANCELLED', 'The turn was stopped.'));
-    await running?.done;
+  /** Ends the turn that is under way or waits for an answer, and resolves when it is recorded. */
+  async interrupt(record: ConversationRecord): Promise<void> {
+    await this.abort(record.agentId);
+    await this.dropQuestion(record);
+  }
+
+  /** Ends a turn that waits for an answer, so that its changes can be reviewed. */
+  async dropQuestion(record: ConversationRecord): Promise<void> {
+    if (isAsking(record) && !this.busy.has(record.agentId))
+      await this.exclusively(record, () => this.runTurn(record, AbortSignal.abort()));
   }
 
   /** Runs other work, such as compaction, in a turn's place: messages queue behind it, and Stop ends it. */
@@ -125,21 +120,29 @@ export class Runner {
   async resumeAll(): Promise<void> {
     for (const record of await this.parts.conversations.where({ isBusy: true })) {
       if (record.parentId) await this.withdraw(record, () => true);
+      if (record.turn && isAsking(record) && !this.parts.turns.has(record.agentId))
+        await this.admit(record, record.turn, this.closing.signal, () => {});
       this.drain(record);
     }
   }
 
   /** Takes up the turn that was cut off, or else the next message. */
   private drain(record: ConversationRecord): void {
-    if (this.closing.signal.aborted || this.busy.has(record.agentId) || !(record.turn || record.queue.length > 0))
-      return;
+    const hasWork = nextMessage(record) || (record.turn && !isAsking(record));
+    if (this.closing.signal.aborted || this.busy.has(record.agentId) || !hasWork) return;
     void this.exclusively(record, (signal) => this.runTurn(record, signal));
   }
 
   /** Leaves the turns under way as a crash would, so that the next start resumes them. */
   async close(): Promise<void> {
     this.closing.abort();
-    await Promise.all([...this.busy.keys()].map((agentId) => this.interrupt(agentId)));
+    await Promise.all([...this.busy.keys()].map((agentId) => this.abort(agentId)));
+  }
+
+  private async abort(agentId: string): Promise<void> {
+    const running = this.busy.get(agentId);
+    running?.controller.abort(new ToolError('CANCELLED', 'The turn was stopped.'));
+    await running?.done;
   }
 
   private takeWaiter(messageId: string): Waiter | undefined {
@@ -148,10 +151,11 @@ export class Runner {
     return waiter;
   }
 
+  /** Runs a turn as far as it goes without the user: to its end, or to a question. */
   private async runTurn(record: ConversationRecord, signal: AbortSignal): Promise<void> {
-    const { core, conversations, transcripts, turns } = this.parts;
+    const { core, conversations, turns } = this.parts;
     const { agentId, projectId } = record;
-    const message = record.turn ? undefined : record.queue[0];
+    const message = nextMessage(record);
     const waiter = message && this.takeWaiter(message.messageId);
     const state: TurnState = record.turn ?? {
       seq: 0,
@@ -161,103 +165,53 @@ export class Runner {
       mayHaveChangedFiles: false,
       claimedPaths: [],
     };
-    if (message) conversations.show(record, { turn: state, queue: record.queue.slice(1) });
+    // The wait for an answer is not part of a turn's duration.
+    if (state.askedAt !== undefined) state.startedAt += Date.now() - state.askedAt;
+    state.askedAt = undefined;
+    conversations.show(record, { turn: state, queue: record.queue.filter((each) => each !== message) });
     let outcome: TurnOutcome;
     try {
-      const transcript = await transcripts.of(agentId);
-      if (message) await this.begin(record, state, transcript, message, signal);
-      const turn = new Turn({
-        core,
-        conversations,
-        record,
-        state,
-        transcript,
-        signal,
-        report: (event) => waiter?.report(event),
-      });
-      turns.set(agentId, turn);
-      outcome = await this.carryOut(turn, message === undefined);
+      const turn = await this.admit(record, state, signal, (event) => waiter?.report(event));
+      if (message) await this.course.hear(turn, message);
+      outcome = signal.aborted ? CANCELLED : await this.course.carryOut(turn, message === undefined);
       if (this.closing.signal.aborted || outcome.failure?.code === 'SHUTTING_DOWN') {
         this.closing.abort();
         return waiter?.settle(outcome);
       }
-      await this.end(turn, outcome.stopReason);
+      // A worker's question goes to its parent, as its result.
+      if (outcome.stopReason === 'question' && !record.parentId) await this.course.awaitAnswer(turn);
+      else await this.course.end(turn, outcome.stopReason);
     } catch (error) {
       core.log.error({ err: error }, 'a turn could not be recorded');
       outcome = { reply: '', stopReason: 'error', failure: failureOf(error) };
       conversations.show(record, { turn: undefined, activity: null, lastStop: 'error' });
     } finally {
-      turns.delete(agentId);
+      if (!isAsking(record)) turns.delete(agentId);
     }
     core.permissions.delegateLeft.emit(agentId);
+    // The messages that were queued before a question wait for its answer, so their senders hear the question too.
+    const held = isAsking(record) && !nextMessage(record) ? record.queue : [];
+    const waiters = [waiter, ...held.map(({ messageId }) => this.takeWaiter(messageId))];
     // Whoever hears of the end must find the conversation free.
     setImmediate(() => {
-      waiter?.settle(outcome);
+      for (const each of waiters) each?.settle(outcome);
       this.finished.emit({ ...outcome, agentId, projectId, turnSeq: state.seq });
     });
   }
 
-  private async begin(
+  /** From here on, the journal notes who changes files. */
+  private async admit(
     record: ConversationRecord,
     state: TurnState,
-    transcript: Transcript,
-    { text, attached }: Message,
     signal: AbortSignal,
-  ): Promise<void> {
-    const entry = transcript.open({ kind: 'user', text, attached, context: '', inAnswerTo: record.question });
-    state.seq = entry.seq;
-    const { agentId, projectId } = record;
-    await transcript.save(entry, { context: await this.parts.context.collect({ agentId, projectId, text, signal }) });
-    const title = record.title === UNTITLED ? titleOf(text) : record.title;
-    await this.parts.conversations.save(record, { title, question: undefined, updatedAt: Date.now() });
-  }
-
-  private async carryOut(turn: Turn, isResumed: boolean): Promise<TurnOutcome> {
-    const { core, journal, engineOf } = this.parts;
-    try {
-      if (isResumed) {
-        turn.state.resumes++;
-        await turn.save();
-        await closeOpenCalls(core, turn, 'Berth stopped');
-        // Its parent goes on, and decides what is to be done again.
-        if (turn.record.parentId) return { reply: '', stopReason: await turn.pause('cancelled', 'Berth restarted.') };
-        if (turn.state.resumes > MAX_RESUMES)
-          throw new Error('Berth stopped several times during this turn. Send a message to go on.');
-        await turn.notice('info', 'Berth restarted, and the turn goes on.');
-      }
-      turn.ready = journal.begin(turn);
-      const stopReason = await (await engineOf(turn.record)).run(turn);
-      return { reply: turn.reply, stopReason };
-    } catch (error) {
-      if (turn.signal.aborted) return { reply: turn.reply, stopReason: 'cancelled' };
-      if (!(error instanceof ToolError)) core.log.error({ err: error }, 'a turn failed');
-      const [headline = '', ...detail] = messageOf(error).split('\n');
-      if (failureOf(error).code !== 'SHUTTING_DOWN')
-        await turn.notice('danger', headline, detail.join('\n') || undefined);
-      return { reply: turn.reply, stopReason: 'error', failure: failureOf(error) };
-    }
-  }
-
-  private async end(turn: Turn, stopReason: StopReason): Promise<void> {
-    const { core, journal } = this.parts;
-    const { seq: turnSeq, startedAt, tokens } = turn.state;
-    await closeOpenCalls(core, turn, stopReason === 'cancelled' ? 'The user stopped the turn' : 'The turn ended');
-    const changes = await journal.end(turn);
-    await turn.transcript.add({
-      kind: 'turn',
-      text: '',
-      turnSeq,
-      stopReason,
-      durationMs: Date.now() - startedAt,
-      tokens,
-      ...changes,
-    });
-    await turn.save({
-      turn: undefined,
-      lastStop: stopReason,
-      activity: null,
-      isUnread: stopReason !== 'cancelled' && !turn.record.parentId,
-      updatedAt: Date.now(),
-    });
+    report: Waiter['report'],
+  ): Promise<Turn> {
+    const { core, conversations, transcripts, turns } = this.parts;
+    const transcript = await transcripts.of(record.agentId);
+    const turn = new Turn({ core, conversations, record, state, transcript, signal, report });
+    // A new turn begins at the entry that its message is about to get.
+    state.seq ||= transcript.lastSeq + 1;
+    turns.set(record.agentId, turn);
+    return turn;
   }
 }
