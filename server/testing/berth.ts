@@ -1,7 +1,7 @@
 import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { Connection } from '../../cli/connection.ts';
 import { findChromium } from '../features/browser/host/find-chromium.ts';
@@ -11,7 +11,8 @@ import type { PermissionRequest } from '../protocol/permissions.ts';
 import { defer, scratchFolder } from './scratch.ts';
 import { until } from './until.ts';
 
-export const BIN = resolve('dist/berth.cjs');
+/** The program under test: this folder's build, unless `BERTH_TEST_BIN` names an installed `berth`. */
+export const BIN = realpathSync(process.env.BERTH_TEST_BIN || 'dist/berth.cjs');
 
 export interface StartOptions {
   /** An earlier server's data folder, to start again on it. */
@@ -20,6 +21,8 @@ export interface StartOptions {
   args?: string[];
   env?: NodeJS.ProcessEnv;
   bin?: string;
+  /** The command that runs it, for flags of Node's or a wrapper that ends in `exec`. */
+  node?: [string, ...string[]];
 }
 
 export interface CliResult {
@@ -133,9 +136,10 @@ export async function startBerth({
   args = ['--port', '0'],
   env: extra,
   bin = BIN,
+  node: [program, ...flags] = [process.execPath],
 }: StartOptions = {}): Promise<TestBerth> {
   const env = { ...testEnvironment(home), ...extra };
-  const child = spawn(process.execPath, [bin, 'serve', ...args, '--json'], { env, stdio: ['ignore', 'pipe', 'pipe'] });
+  const child = spawn(program, [...flags, bin, 'serve', ...args, '--json'], { env, stdio: ['ignore', 'pipe', 'pipe'] });
   let errors = '';
   child.stderr.on('data', (chunk) => {
     errors += chunk;

@@ -5,8 +5,8 @@ import { text } from 'node:stream/consumers';
 import { afterEach, beforeAll, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import WebSocket from 'ws';
-import { ERROR_CODES } from '../protocol/result.ts';
-import { startBerth, type TestBerth } from '../testing/index.ts';
+import { ERROR_CODES } from '../../server/protocol/result.ts';
+import { startBerth, type TestBerth } from '../../server/testing/index.ts';
 
 const SEED = 20270102;
 let berth: TestBerth;
