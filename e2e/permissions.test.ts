@@ -88,7 +88,7 @@ test('the audit view filters by caller, outcome and tool', async () => {
   await until(async () => (await tools()).split(',').length === 4);
   await page.select('select[aria-label="Outcome"]', 'PERMISSION_DENIED');
   await until(async () => (await tools()) === 'shell_run');
-  await page.type('input[aria-label="Tool"]', 'workspace');
+  await page.type('input[aria-label="Filter by tool"]', 'workspace');
   await waitForText(page, 'No calls match');
   expect(page.errors).toEqual([]);
 });

@@ -3,8 +3,8 @@ import type { Mode } from '@protocol/caller.ts';
 import type { ReactNode } from 'react';
 import { call, useCollection } from '@/_client/index.ts';
 import { useProjectId } from '@/_shell/index.ts';
-import { Loading, type Option, Select, SettingsRow, SettingsSection, tryTo } from '@/_ui/index.ts';
-import { Copyable, CredentialRow, NewCredential } from './credentials.tsx';
+import { CopyLine, Loading, type Option, Select, SettingsRow, SettingsSection, tryTo } from '@/_ui/index.ts';
+import { CredentialRow, NewCredential } from './credentials.tsx';
 
 type Client = Collections['clients'];
 
@@ -62,7 +62,7 @@ export default function Clients(): ReactNode {
           title="Connect an agent"
           description="Run this once, with claude, codex, cursor, gemini or opencode. You approve its first connection here."
         >
-          <Copyable label="the command" text="berth mcp install claude" />
+          <CopyLine name="the command" text="berth mcp install claude" />
         </SettingsRow>
       </SettingsSection>
       <SettingsSection

@@ -1,17 +1,7 @@
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useItem } from '@/_client/index.ts';
-import { Button, CopyButton, confirm, Dialog, formatRelativeTime, prompt, SettingsRow, tryTo } from '@/_ui/index.ts';
-
-/** A line to copy. */
-export function Copyable({ label, text }: { label: string; text: string }): ReactNode {
-  return (
-    <div className="flex items-center gap-2 rounded-md border bg-inset py-1 pr-1 pl-2.5">
-      <code className="wrap-anywhere min-w-0 flex-1 font-mono text-sm">{text}</code>
-      <CopyButton text={text} label={`Copy ${label}`} />
-    </div>
-  );
-}
+import { Button, CopyLine, confirm, Dialog, formatRelativeTime, prompt, SettingsRow, tryTo } from '@/_ui/index.ts';
 
 interface NewCredentialProps {
   label: string;
@@ -34,7 +24,7 @@ export function NewCredential({ label, create }: NewCredentialProps): ReactNode 
   };
   return (
     <>
-      <Button size="sm" icon={Plus} onClick={() => tryTo('make it', add)}>
+      <Button icon={Plus} onClick={() => tryTo('make it', add)}>
         {label}
       </Button>
       {fields && (
@@ -52,7 +42,7 @@ export function NewCredential({ label, create }: NewCredentialProps): ReactNode 
           {Object.entries(fields).map(([name, text]) => (
             <div key={name}>
               <p className="mb-1.5 font-medium text-muted text-sm">{name}</p>
-              <Copyable label={name} text={text} />
+              <CopyLine name={name} text={text} />
             </div>
           ))}
         </Dialog>

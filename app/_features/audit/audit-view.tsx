@@ -1,6 +1,6 @@
 import type { ToolInput, ToolOutput } from '@api';
 import { unmasked } from '@protocol/text.ts';
-import { ChevronLeft, ChevronRight, RefreshCw, ScrollText, Search } from 'lucide-react';
+import { ChevronLeft, ChevronRight, RefreshCw, ScrollText } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useCollection, useQuery } from '@/_client/index.ts';
 import {
@@ -9,9 +9,9 @@ import {
   ErrorState,
   formatDuration,
   IconButton,
-  Input,
   Loading,
   type Option,
+  SearchInput,
   Select,
   Toolbar,
 } from '@/_ui/index.ts';
@@ -93,7 +93,13 @@ export default function AuditView(): ReactNode {
   const oldest = data?.records[PAGE - 1];
   return (
     <div className="flex size-full min-h-0 flex-col">
-      <Toolbar className="gap-2">
+      <Toolbar>
+        <SearchInput
+          label="Filter by tool"
+          value={toolName}
+          onChange={(next) => change({ toolName: next })}
+          className="w-64"
+        />
         <Select aria-label="Caller" value={caller} options={callers} onChange={(next) => change({ caller: next })} />
         <Select
           aria-label="Outcome"
@@ -101,17 +107,11 @@ export default function AuditView(): ReactNode {
           options={OUTCOMES}
           onChange={(next) => change({ outcome: next })}
         />
-        <Input
-          icon={Search}
-          aria-label="Tool"
-          placeholder="Filter by tool"
-          value={toolName}
-          onChange={(event) => change({ toolName: event.target.value })}
-          className="mr-auto w-56"
-        />
+
         <IconButton
           icon={ChevronLeft}
           label="Newer calls"
+          className="ml-auto"
           disabled={pages.length === 0}
           onClick={() => change({ pages: pages.slice(0, -1) })}
         />
@@ -124,7 +124,7 @@ export default function AuditView(): ReactNode {
         <IconButton icon={RefreshCw} label="Refresh" onClick={reload} />
       </Toolbar>
       {error ? (
-        <ErrorState title="The audit log could not be read" message={error} onRetry={reload} />
+        <ErrorState title="Could not read the audit log" message={error} onRetry={reload} />
       ) : !data ? (
         <Loading />
       ) : data.records.length === 0 ? (

@@ -1,9 +1,18 @@
 import type { Checkpoint } from '@protocol/checkpoints.ts';
-import { ArrowRight, History, RotateCcw } from 'lucide-react';
+import { History, RotateCcw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useCollection } from '@/_client/index.ts';
 import type { PaneProps } from '@/_shell/index.ts';
-import { Button, EmptyState, ErrorState, formatRelativeTime, Loading, Select, Toolbar } from '@/_ui/index.ts';
+import {
+  Button,
+  EmptyState,
+  ErrorState,
+  formatRelativeTime,
+  Loading,
+  Select,
+  Toolbar,
+  ToolbarTitle,
+} from '@/_ui/index.ts';
 import { restoreCheckpoint } from './actions.tsx';
 import Comparison from './comparison.tsx';
 import SidesView from './sides-view.tsx';
@@ -70,18 +79,21 @@ export default function CheckpointPane({ pane, projectId, isVisible }: PaneProps
     }));
   return (
     <div className="flex size-full flex-col">
-      <Toolbar className="h-11 gap-2 px-3">
-        <span className="truncate font-medium">{checkpoint.label}</span>
-        <span className="shrink-0 text-faint text-sm">{formatRelativeTime(checkpoint.createdAt)}</span>
-        <ArrowRight className="size-3.5 text-faint" />
+      <Toolbar>
+        <ToolbarTitle icon={<History className="text-faint" />} detail={formatRelativeTime(checkpoint.createdAt)}>
+          {checkpoint.label}
+        </ToolbarTitle>
+        <span aria-hidden className="mr-1 shrink-0 text-faint text-sm">
+          Compare with
+        </span>
         <Select
           aria-label="Compare with"
-          className="w-52"
+          className="w-44"
           value={other}
           onChange={setOther}
           options={[{ value: '', label: 'The files now' }, ...options]}
         />
-        <Button variant="primary" icon={RotateCcw} className="ml-auto" onClick={() => restoreCheckpoint(checkpoint)}>
+        <Button size="sm" variant="primary" icon={RotateCcw} onClick={() => restoreCheckpoint(checkpoint)}>
           Restore all…
         </Button>
       </Toolbar>

@@ -14,6 +14,7 @@ import {
   Loading,
   SegmentedControl,
   Toolbar,
+  ToolbarTitle,
 } from '@/_ui/index.ts';
 
 type Layout = 'split' | 'inline';
@@ -82,8 +83,7 @@ export default function SidesView(props: SidesViewProps): ReactNode {
   return (
     <div className="flex size-full min-h-0 min-w-0 flex-1 flex-col">
       <Toolbar className="overflow-x-auto">
-        <FileIcon path={path} className="ml-1" />
-        <span className="min-w-12 flex-1 truncate text-muted">{oldPath ? `${oldPath} → ${path}` : path}</span>
+        <ToolbarTitle icon={<FileIcon path={path} />}>{oldPath ? `${oldPath} → ${path}` : path}</ToolbarTitle>
         {children}
         <SegmentedControl
           label="Diff layout"

@@ -1,9 +1,9 @@
 import type { ToolOutput } from '@api';
 import clsx from 'clsx';
-import { FileText, RefreshCw, Search } from 'lucide-react';
+import { FileText, RefreshCw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useQuery } from '@/_client/index.ts';
-import { EmptyState, IconButton, Input, Select, Toolbar } from '@/_ui/index.ts';
+import { EmptyState, IconButton, SearchInput, Select, Toolbar } from '@/_ui/index.ts';
 import { QueryView } from './query-view.tsx';
 
 type LogRecord = ToolOutput<'app_logs'>['records'][number];
@@ -40,15 +40,8 @@ export default function LogsSection(): ReactNode {
   const logs = useQuery('app_logs', { query, level, limit: RECORDS });
   return (
     <>
-      <Toolbar className="h-11! gap-2!">
-        <Input
-          icon={Search}
-          aria-label="Filter the log"
-          placeholder="Filter"
-          value={query}
-          onChange={(event) => setQuery(event.target.value)}
-          className="w-64"
-        />
+      <Toolbar>
+        <SearchInput label="Filter the log" value={query} onChange={setQuery} className="w-64" />
         <Select aria-label="Level" value={level} options={LEVELS} onChange={setLevel} />
         <IconButton icon={RefreshCw} label="Refresh" onClick={logs.reload} className="ml-auto" />
       </Toolbar>

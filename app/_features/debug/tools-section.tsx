@@ -1,7 +1,7 @@
-import { Search, Wrench } from 'lucide-react';
+import { Wrench } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useQuery } from '@/_client/index.ts';
-import { EmptyState, formatCount, Input, ListRow } from '@/_ui/index.ts';
+import { EmptyState, formatCount, ListRow, SearchInput } from '@/_ui/index.ts';
 import { QueryView } from './query-view.tsx';
 import { ToolRunner } from './tool-runner.tsx';
 
@@ -20,13 +20,12 @@ export default function ToolsSection(): ReactNode {
         return (
           <div className="flex min-h-0 flex-1">
             <div className="flex w-60 max-w-2/5 shrink-0 flex-col border-r">
-              <Input
+              <SearchInput
                 data-autofocus
-                icon={Search}
-                aria-label="Filter tools"
+                label="Filter tools"
                 placeholder={`Filter ${formatCount(tools.length, 'tool')}`}
                 value={filter}
-                onChange={(event) => setFilter(event.target.value)}
+                onChange={setFilter}
                 onKeyDown={({ key }) => key === 'Enter' && setChosen(names[0])}
                 className="m-2 shrink-0"
               />

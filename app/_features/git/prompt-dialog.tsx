@@ -1,7 +1,7 @@
 import type { GitPrompt } from '@protocol/git.ts';
 import { type ReactNode, useState } from 'react';
 import { call } from '@/_client/index.ts';
-import { Button, Dialog, Input, tryTo } from '@/_ui/index.ts';
+import { Dialog, Input, tryTo } from '@/_ui/index.ts';
 
 export default function PromptDialog({ promptId, origin, question, isSecret }: GitPrompt): ReactNode {
   const [typed, setTyped] = useState('');
@@ -12,16 +12,9 @@ export default function PromptDialog({ promptId, origin, question, isSecret }: G
       description={`${origin} asks the following. Berth does not keep your answer.`}
       onClose={() => send()}
       onSubmit={() => send(typed)}
-      footer={
-        <>
-          <Button onClick={() => send()}>Cancel</Button>
-          <Button type="submit" variant="primary">
-            Continue
-          </Button>
-        </>
-      }
+      confirmLabel="Continue"
     >
-      <p className="wrap-anywhere mb-2 whitespace-pre-wrap font-mono text-sm">{question}</p>
+      <p className="wrap-anywhere whitespace-pre-wrap font-mono text-sm">{question}</p>
       <Input
         autoFocus
         aria-label={question}

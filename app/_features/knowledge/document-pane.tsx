@@ -1,9 +1,9 @@
 import clsx from 'clsx';
-import { ChevronLeft, ChevronRight } from 'lucide-react';
+import { BookOpen, ChevronLeft, ChevronRight } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { useChannel, useQuery } from '@/_client/index.ts';
 import type { PaneProps } from '@/_shell/index.ts';
-import { ErrorState, IconButton, Loading, Toolbar } from '@/_ui/index.ts';
+import { ErrorState, IconButton, Loading, Toolbar, ToolbarTitle } from '@/_ui/index.ts';
 
 const PART_LINES = 1000;
 
@@ -33,8 +33,8 @@ export default function DocumentPane({ pane, projectId, reveal }: PaneProps): Re
   const lines = data.text.split('\n').map((text, index) => ({ text, number: startLine + index }));
   return (
     <div className="flex size-full flex-col">
-      <Toolbar className="pl-3 text-muted text-sm">
-        <span className="min-w-0 flex-1 truncate">{pane.key}</span>
+      <Toolbar>
+        <ToolbarTitle icon={<BookOpen className="text-faint" />}>{pane.key}</ToolbarTitle>
         {data.totalLines > PART_LINES && (
           <>
             <IconButton
@@ -43,7 +43,9 @@ export default function DocumentPane({ pane, projectId, reveal }: PaneProps): Re
               disabled={part === 0}
               onClick={() => turnTo(part - 1)}
             />
-            Part {part + 1} of {Math.ceil(data.totalLines / PART_LINES)}
+            <span className="text-muted text-sm">
+              Part {part + 1} of {Math.ceil(data.totalLines / PART_LINES)}
+            </span>
             <IconButton
               icon={ChevronRight}
               label="Later lines"

@@ -1,8 +1,8 @@
-import { Search, Sparkles, X } from 'lucide-react';
+import { Sparkles } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { useItem, useQuery } from '@/_client/index.ts';
 import type { ViewProps } from '@/_shell/index.ts';
-import { Banner, IconButton, Input } from '@/_ui/index.ts';
+import { Banner, IconButton, SearchInput } from '@/_ui/index.ts';
 import { Answer } from './answer.tsx';
 import { IndexFooter } from './index-footer.tsx';
 import { Results } from './results.tsx';
@@ -37,30 +37,21 @@ export default function KnowledgeView({ projectId, isVisible, focusRequest }: Vi
   const warning = report.error ?? (query && search.data?.warning ? search.data.warning : status?.warning);
   return (
     <div data-rows className="flex min-h-0 flex-1 flex-col">
-      <Input
+      <SearchInput
         ref={field}
-        icon={Search}
-        aria-label="Search by meaning"
-        placeholder="Search by meaning"
-        maxLength={2000}
+        label="Search by meaning"
         value={text}
-        onChange={(event) => change(event.target.value)}
+        onChange={change}
         onKeyDown={(event) => {
           if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) ask();
           else if (event.key === 'Enter') search.reload();
-          else if (event.key === 'Escape') change('');
           else if (event.key === 'ArrowDown') {
             event.preventDefault();
             event.currentTarget.closest('[data-rows]')?.querySelector<HTMLElement>('[data-row]')?.focus();
           }
         }}
         trailing={
-          text && (
-            <>
-              <IconButton size="xs" icon={X} label="Clear" onClick={() => change('')} />
-              <IconButton size="xs" icon={Sparkles} label="Answer from the sources" keys="Mod+Enter" onClick={ask} />
-            </>
-          )
+          <IconButton size="xs" icon={Sparkles} label="Answer from the sources" keys="Mod+Enter" onClick={ask} />
         }
         className="mx-2 mb-2 shrink-0"
       />

@@ -76,7 +76,7 @@ export function Shelves(props: { projectId: string; skipped: { path: string; rea
   const { projectId, skipped } = props;
   const { data, error, reload } = useQuery('knowledge_documents', { projectId });
   useChannel('referenceChanges', undefined, reload);
-  if (error) return <ErrorState message={error} onRetry={reload} />;
+  if (error) return <ErrorState title="Could not list the documents" message={error} onRetry={reload} />;
   if (!data) return <Loading />;
   return (
     <>

@@ -1,7 +1,7 @@
 import type { Statement } from '@protocol/memory.ts';
 import { type ReactNode, useState } from 'react';
 import { call } from '@/_client/index.ts';
-import { Button, Dialog, Field, Input, Select, tryTo } from '@/_ui/index.ts';
+import { Field, FormDialog, Input, Select } from '@/_ui/index.ts';
 
 export type Draft = Statement & { factId?: string };
 
@@ -20,41 +20,30 @@ export function FactDialog(props: { projectId: string; initial: Draft; onClose()
   const { projectId, initial, onClose } = props;
   const { factId, kind, subject, relation, object } = initial;
   const [fact, setFact] = useState<Statement>({ kind, subject, relation, object });
-  const save = async (): Promise<void> => {
-    await (factId ? call('memory_edit', { factId, ...fact }) : call('memory_add', { projectId, ...fact }));
-    onClose();
-  };
+  const save = (): Promise<unknown> =>
+    factId ? call('memory_edit', { factId, ...fact }) : call('memory_add', { projectId, ...fact });
   return (
-    <Dialog
+    <FormDialog
       title={factId ? 'Edit fact' : 'New fact'}
-      size="sm"
       onClose={onClose}
-      onSubmit={() => tryTo('save the fact', save)}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" disabled={PARTS.some(({ key }) => !fact[key].trim())}>
-            Save
-          </Button>
-        </>
-      }
+      onSave={save}
+      confirmLabel="Save"
+      canSubmit={PARTS.every(({ key }) => fact[key].trim())}
     >
-      <div className="flex flex-col gap-3">
-        {PARTS.map(({ key, label, placeholder }) => (
-          <Field key={key} label={label}>
-            <Input
-              name={key}
-              placeholder={placeholder}
-              maxLength={300}
-              value={fact[key]}
-              onChange={(event) => setFact({ ...fact, [key]: event.target.value })}
-            />
-          </Field>
-        ))}
-        <Field label="Kind">
-          <Select value={fact.kind} options={KINDS} onChange={(next) => setFact({ ...fact, kind: next })} />
+      {PARTS.map(({ key, label, placeholder }) => (
+        <Field key={key} label={label}>
+          <Input
+            name={key}
+            placeholder={placeholder}
+            maxLength={300}
+            value={fact[key]}
+            onChange={(event) => setFact({ ...fact, [key]: event.target.value })}
+          />
         </Field>
-      </div>
-    </Dialog>
+      ))}
+      <Field label="Kind">
+        <Select value={fact.kind} options={KINDS} onChange={(next) => setFact({ ...fact, kind: next })} />
+      </Field>
+    </FormDialog>
   );
 }

@@ -1,4 +1,4 @@
-import { Brain, Plus, Search, SearchX, Trash2 } from 'lucide-react';
+import { Brain, Plus, SearchX, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { call, useChannel, useItem, useQuery, useSetting } from '@/_client/index.ts';
 import type { PaneProps } from '@/_shell/index.ts';
@@ -10,8 +10,8 @@ import {
   ErrorState,
   formatRelativeTime,
   IconButton,
-  Input,
   Loading,
+  SearchInput,
   SettingsRow,
   SettingsSection,
   Switch,
@@ -52,7 +52,7 @@ function Memory({ projectId }: { projectId: string }): ReactNode {
   const facts = all.filter((fact) => words.every((word) => sentenceOf(fact).toLowerCase().includes(word)));
 
   const body = (): ReactNode => {
-    if (error) return <ErrorState message={error} onRetry={reload} />;
+    if (error) return <ErrorState title="Could not read the memory" message={error} onRetry={reload} />;
     if (!data) return <Loading />;
     if (facts.length + passages.length > 0) {
       return (
@@ -107,24 +107,15 @@ function Memory({ projectId }: { projectId: string }): ReactNode {
   };
   return (
     <div className="flex size-full flex-col">
-      <Toolbar className="gap-2">
-        <Input
-          data-autofocus
-          icon={Search}
-          aria-label="Search memory"
-          placeholder="Search memory"
-          maxLength={2000}
-          value={text}
-          onChange={(event) => setText(event.target.value)}
-          className="mr-auto max-w-80 flex-1"
-        />
+      <Toolbar>
+        <SearchInput data-autofocus label="Search memory" value={text} onChange={setText} className="mr-auto w-64" />
         <Switch
           label="Learn facts"
           checked={isLearning}
           onChange={setLearning}
-          className="shrink-0 text-muted text-sm"
+          className="mx-1 shrink-0 text-muted text-sm"
         />
-        <Button size="sm" icon={Plus} onClick={() => setDraft(NEW_FACT)}>
+        <Button size="sm" variant="ghost" icon={Plus} onClick={() => setDraft(NEW_FACT)}>
           New fact
         </Button>
         <IconButton

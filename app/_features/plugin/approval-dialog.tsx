@@ -2,7 +2,7 @@ import type { Plugin } from '@protocol/plugin.ts';
 import { ACCESS_WORDING, itemsOf, narrow } from '@protocol/plugin-access.ts';
 import { type ReactNode, useState } from 'react';
 import { call } from '@/_client/index.ts';
-import { Badge, Button, Checkbox, Dialog, tryTo } from '@/_ui/index.ts';
+import { Badge, Button, Checkbox, FormDialog } from '@/_ui/index.ts';
 
 /** Nothing is ticked for the user but what they have approved before. */
 export function ApprovalDialog({ plugin, onClose }: { plugin: Plugin; onClose(): void }): ReactNode {
@@ -10,29 +10,16 @@ export function ApprovalDialog({ plugin, onClose }: { plugin: Plugin; onClose():
   const requests = itemsOf(requested);
   const [chosen, setChosen] = useState(itemsOf(approved));
   const isUpdate = unreviewed.length < requests.length;
-  const save = async (): Promise<void> => {
-    if (await tryTo('save the approval', call('plugin_approve', { pluginId, ...narrow(requested, chosen) }))) onClose();
-  };
+
   return (
-    <Dialog
+    <FormDialog
       title={`What may ${name} do?`}
       description={`Version ${version}, from ${source}. It gets only what you tick.`}
       size="md"
       onClose={onClose}
-      onSubmit={save}
-      footer={
-        <>
-          {requests.length > 1 && (
-            <Button variant="ghost" className="mr-auto" onClick={() => setChosen(requests)}>
-              Tick all
-            </Button>
-          )}
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary">
-            {status === 'needs-approval' ? 'Approve and enable' : 'Save'}
-          </Button>
-        </>
-      }
+      onSave={() => call('plugin_approve', { pluginId, ...narrow(requested, chosen) })}
+      confirmLabel={status === 'needs-approval' ? 'Approve and enable' : 'Save'}
+      aside={requests.length > 1 && <Button onClick={() => setChosen(requests)}>Tick all</Button>}
     >
       {requests.length === 0 && <p className="text-muted">It asks for nothing, and can only draw in its own tab.</p>}
       <div className="divide-y rounded-lg border empty:hidden">
@@ -57,6 +44,6 @@ export function ApprovalDialog({ plugin, onClose }: { plugin: Plugin; onClose():
           />
         ))}
       </div>
-    </Dialog>
+    </FormDialog>
   );
 }

@@ -1,6 +1,5 @@
 import type { Plugin } from '@protocol/plugin.ts';
 import { ACCESS_WORDING, itemsOf } from '@protocol/plugin-access.ts';
-import { messageOf } from '@protocol/result.ts';
 import { Ellipsis } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { call, useCollection, useQuery } from '@/_client/index.ts';
@@ -10,9 +9,9 @@ import {
   Button,
   confirm,
   IconButton,
-  Input,
   Loading,
   Menu,
+  SettingsForm,
   SettingsRow,
   SettingsSection,
   Switch,
@@ -58,12 +57,12 @@ function PluginRow({
       }
     >
       {status === 'enabled' && (
-        <Button size="sm" aria-label={`Open ${name}`} onClick={() => runCommand(`plugin.open.${pluginId}`)}>
+        <Button aria-label={`Open ${name}`} onClick={() => runCommand(`plugin.open.${pluginId}`)}>
           Open
         </Button>
       )}
       {status === 'needs-approval' ? (
-        <Button size="sm" variant="primary" aria-label={`Review ${name}`} onClick={onReview}>
+        <Button variant="primary" aria-label={`Review ${name}`} onClick={onReview}>
           Review…
         </Button>
       ) : (
@@ -85,47 +84,6 @@ function PluginRow({
         <IconButton icon={Ellipsis} label={`More for ${name}`} />
       </Menu>
     </SettingsRow>
-  );
-}
-
-function InstallForm({ install }: { install(source: string): Promise<void> }): ReactNode {
-  const [source, setSource] = useState('');
-  const [isBusy, setBusy] = useState(false);
-  const [error, setError] = useState<string>();
-  const submit = async (): Promise<void> => {
-    setBusy(true);
-    setError(undefined);
-    await install(source).then(
-      () => setSource(''),
-      (failure: unknown) => setError(messageOf(failure)),
-    );
-    setBusy(false);
-  };
-  return (
-    <form
-      className="flex flex-wrap gap-2 px-4 py-3"
-      onSubmit={(event) => {
-        event.preventDefault();
-        void submit();
-      }}
-    >
-      <Input
-        aria-label="Folder, archive or dev server"
-        placeholder="~/my-plugin, ~/my-plugin-1.0.0.tgz or http://localhost:5173"
-        className="flex-1"
-        isInvalid={Boolean(error)}
-        value={source}
-        onChange={(event) => setSource(event.target.value)}
-      />
-      <Button type="submit" isBusy={isBusy} disabled={!source.trim()}>
-        Install
-      </Button>
-      {error && (
-        <p role="alert" className="wrap-anywhere basis-full text-danger text-sm">
-          {error}
-        </p>
-      )}
-    </form>
   );
 }
 
@@ -160,11 +118,7 @@ export default function PluginsPage(): ReactNode {
         <SettingsSection title="Included with Berth">
           {offered.map(({ name, description, source }) => (
             <SettingsRow key={source} title={name} description={description}>
-              <Button
-                size="sm"
-                aria-label={`Install ${name}`}
-                onClick={() => tryTo(`install ${name}`, install(source))}
-              >
+              <Button aria-label={`Install ${name}`} onClick={() => tryTo(`install ${name}`, install(source))}>
                 Install
               </Button>
             </SettingsRow>
@@ -175,7 +129,12 @@ export default function PluginsPage(): ReactNode {
         title="Install or update"
         description="From a folder, a .tgz or a dev server on the machine that runs Berth."
       >
-        <InstallForm install={install} />
+        <SettingsForm
+          label="Folder, archive or dev server"
+          placeholder="~/my-plugin, ~/my-plugin-1.0.0.tgz or http://localhost:5173"
+          confirmLabel="Install"
+          onAdd={install}
+        />
       </SettingsSection>
       {reviewed && (
         <ApprovalDialog key={reviewed.revision} plugin={reviewed} onClose={() => setReviewedId(undefined)} />

@@ -61,10 +61,10 @@ export default function Policies(): ReactNode {
         description="They hold for every model call that Berth makes. ACP agents call their own providers, outside them."
         actions={
           <>
-            <Button size="sm" variant="ghost" icon={ChartColumn} onClick={() => runCommand('usage.open')}>
+            <Button variant="ghost" icon={ChartColumn} onClick={() => runCommand('usage.open')}>
               Usage
             </Button>
-            <Button size="sm" icon={Plus} onClick={() => setDraft(NEW_POLICY)}>
+            <Button icon={Plus} onClick={() => setDraft(NEW_POLICY)}>
               New policy
             </Button>
           </>

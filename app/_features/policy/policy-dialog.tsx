@@ -2,7 +2,7 @@ import type { Policy } from '@protocol/policies.ts';
 import { isTextRule } from '@protocol/policy-rules.ts';
 import { type ReactNode, useState } from 'react';
 import { call, useCollection } from '@/_client/index.ts';
-import { Button, Checkbox, Dialog, Field, type Option, Select, tryTo } from '@/_ui/index.ts';
+import { Checkbox, Field, FormDialog, type Option, Select } from '@/_ui/index.ts';
 import { RULES, RuleFields } from './rule-fields.tsx';
 
 export type Draft = Omit<Policy, 'policyId' | 'isEnabled'> & { policyId?: string };
@@ -18,30 +18,17 @@ export function PolicyDialog({ initial, onClose }: { initial: Draft; onClose(): 
   const projects = useCollection('projects') ?? [];
   const { policyId, projectId, rule, action, includeLocal } = draft;
   const change = (fields: Partial<Draft>): void => setDraft({ ...draft, ...fields });
-  const save = async (): Promise<void> => {
+  const save = (): Promise<unknown> => {
     const fields = { rule, action, includeLocal, onlyProjectId: projectId };
-    if (
-      await tryTo(
-        'save the policy',
-        policyId ? call('policy_update', { policyId, ...fields }) : call('policy_create', fields),
-      )
-    )
-      onClose();
+    return policyId ? call('policy_update', { policyId, ...fields }) : call('policy_create', fields);
   };
   return (
-    <Dialog
+    <FormDialog
       size="md"
       title={policyId ? 'Edit policy' : 'New policy'}
       onClose={onClose}
-      onSubmit={save}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary">
-            Save
-          </Button>
-        </>
-      }
+      onSave={save}
+      confirmLabel="Save"
     >
       <Field label="Rule">
         <Select
@@ -82,6 +69,6 @@ export function PolicyDialog({ initial, onClose }: { initial: Draft; onClose(): 
           onChange={(next) => change({ includeLocal: next })}
         />
       )}
-    </Dialog>
+    </FormDialog>
   );
 }

@@ -3,7 +3,7 @@ import clsx from 'clsx';
 import { ArrowUp, Folder, FolderCode, FolderSearch, History } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from 'react';
 import { useCollection, useQuery } from '@/_client/index.ts';
-import { Button, Dialog, EmptyState, type Icon, IconButton, Input, Kbd, Loading } from '@/_ui/index.ts';
+import { Dialog, EmptyState, type Icon, IconButton, Input, Kbd, Loading } from '@/_ui/index.ts';
 
 interface FolderPickerProps {
   title: string;
@@ -89,16 +89,12 @@ export default function FolderPicker(props: FolderPickerProps): ReactNode {
       size="md"
       onClose={onClose}
       onSubmit={() => pick(rows[active]?.path ?? folder + filter)}
-      footer={
-        <>
-          <span className="mr-auto flex items-center gap-1.5 text-faint text-sm pointer-coarse:hidden">
-            <Kbd keys="Tab" /> enters a folder
-          </span>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary">
-            {confirmLabel}
-          </Button>
-        </>
+      confirmLabel={confirmLabel}
+      error={failure}
+      aside={
+        <span className="flex items-center gap-1.5 text-faint text-sm pointer-coarse:hidden">
+          <Kbd keys="Tab" /> enters a folder
+        </span>
       }
     >
       <div className="flex flex-col gap-2">
@@ -116,11 +112,7 @@ export default function FolderPicker(props: FolderPickerProps): ReactNode {
           onKeyDown={onKeyDown}
           trailing={<IconButton size="xs" icon={ArrowUp} label="Parent folder" keys="Alt+ArrowUp" onClick={goUp} />}
         />
-        {failure && (
-          <p role="alert" className="text-danger text-sm">
-            {failure}
-          </p>
-        )}
+
         <div
           id={listId}
           role={rows.length > 0 ? 'listbox' : undefined}

@@ -84,22 +84,13 @@ export default function ConfigurationsDialog({
       size="lg"
       onClose={onClose}
       onSubmit={() => finish(save())}
-      footer={
-        <>
-          {savedName && (
-            <Button
-              variant="ghost"
-              className="mr-auto"
-              onClick={() => finish(call('configuration_delete', { projectId, name: savedName }))}
-            >
-              Delete
-            </Button>
-          )}
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" disabled={!name.trim() || !command.trim()}>
-            Save
-          </Button>
-        </>
+      confirmLabel="Save"
+      canSubmit={Boolean(name.trim() && command.trim())}
+      error={failure}
+      aside={
+        savedName && (
+          <Button onClick={() => finish(call('configuration_delete', { projectId, name: savedName }))}>Delete</Button>
+        )
       }
     >
       <div className="flex min-h-84 gap-4">
@@ -155,11 +146,6 @@ export default function ConfigurationsDialog({
                 checked={isDefault}
                 onChange={(checked) => change({ isDefault: checked })}
               />
-              {failure && (
-                <p role="alert" className="text-danger text-sm">
-                  {failure}
-                </p>
-              )}
             </div>
           </>
         )}

@@ -4,7 +4,7 @@ import { FileCode, FolderOpen, GitBranch, Layers, Puzzle, Zap } from 'lucide-rea
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { call, isCancelled, useQuery } from '@/_client/index.ts';
 import { switchSpace } from '@/_shell/index.ts';
-import { Button, Checkbox, Dialog, Field, type Icon, IconButton, Input, Progress, toast, tryTo } from '@/_ui/index.ts';
+import { Checkbox, Dialog, Field, type Icon, IconButton, Input, Progress, toast, tryTo } from '@/_ui/index.ts';
 import { FolderPicker } from '../project/index.tsx';
 
 type Source = TemplateId | 'clone';
@@ -56,10 +56,9 @@ export default function NewProjectDialog({
     );
   const template = templates.find((each) => each.template === source);
   const hasCopy = template !== undefined && template.prewarmed !== 'none';
-  const isComplete = name.trim() && parent.trim() && (source !== 'clone' || url.trim());
+  const isComplete = Boolean(name.trim() && parent.trim() && (source !== 'clone' || url.trim()));
 
   const create = async (): Promise<void> => {
-    if (!isComplete || progress) return;
     work.current = new AbortController();
     setFailure(undefined);
     setProgress(source === 'clone' ? 'Cloning…' : 'Creating…');
@@ -107,84 +106,73 @@ export default function NewProjectDialog({
       size="md"
       onClose={onClose}
       onSubmit={create}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" disabled={!isComplete} isBusy={progress !== undefined}>
-            {source === 'clone' ? 'Clone' : source === 'plugin' ? 'Create' : 'Create and run'}
-          </Button>
-        </>
-      }
+      confirmLabel={source === 'clone' ? 'Clone' : source === 'plugin' ? 'Create' : 'Create and run'}
+      canSubmit={isComplete}
+      isBusy={progress !== undefined}
+      error={failure}
     >
-      <div className="flex flex-col gap-3">
-        <div role="radiogroup" aria-label="Start from" className="grid min-h-30 grid-cols-2 gap-2">
-          {[...templates, CLONE].map(({ template: id, title, description }) => {
-            const Glyph = ICONS[id];
-            return (
-              <label
-                key={id}
-                className="relative flex gap-2.5 rounded-lg border border-line-strong p-2.5 hover:bg-hover has-checked:border-accent-text has-checked:bg-selected"
-              >
-                <input
-                  type="radio"
-                  name="source"
-                  className="absolute inset-0 appearance-none rounded-lg"
-                  checked={id === source}
-                  onChange={() => setSource(id)}
-                />
-                <Glyph className="mt-0.5 text-accent-text" />
-                <span className="flex flex-col">
-                  <span className="font-medium">{title}</span>
-                  <span className="text-muted text-sm">{description}</span>
-                </span>
-              </label>
-            );
-          })}
-        </div>
-        {source === 'clone' && (
-          <Field label="Repository">
-            <Input
-              autoFocus={initial === 'clone'}
-              placeholder="https://github.com/owner/name.git"
-              value={url}
-              onChange={(event) => setUrl(event.target.value)}
-            />
-          </Field>
-        )}
-        <div className="grid grid-cols-2 gap-2">
-          <Field label="Name">
-            <Input autoFocus={initial !== 'clone'} value={name} onChange={(event) => setName(event.target.value)} />
-          </Field>
-          <Field label="In folder">
-            <Input
-              aria-label="In folder"
-              value={parent}
-              onChange={(event) => setParent(event.target.value)}
-              trailing={
-                <IconButton size="xs" icon={FolderOpen} label="Choose a folder" onClick={() => setBrowsing(true)} />
-              }
-            />
-          </Field>
-        </div>
-        {template?.hasDependencies && (
-          <Checkbox
-            label="Keep an installed copy, so that the next one is instant"
-            checked={wantsCopy ?? hasCopy}
-            onChange={setWantsCopy}
-          />
-        )}
-        {progress && (
-          <div className="flex flex-col gap-1.5 text-muted text-sm">
-            <span className="truncate">{progress}</span>
-            <Progress label="Making the project" />
-          </div>
-        )}
-        {failure && (
-          <p role="alert" className="whitespace-pre-wrap text-danger text-sm">
-            {failure}
-          </p>
-        )}
+      <div role="radiogroup" aria-label="Start from" className="grid min-h-30 grid-cols-2 gap-2">
+        {[...templates, CLONE].map(({ template: id, title, description }) => {
+          const Glyph = ICONS[id];
+          return (
+            <label
+              key={id}
+              className="relative flex gap-2.5 rounded-lg border border-line-strong p-2.5 hover:bg-hover has-checked:border-accent-text has-checked:bg-selected"
+            >
+              <input
+                type="radio"
+                name="source"
+                className="absolute inset-0 appearance-none rounded-lg"
+                checked={id === source}
+                onChange={() => setSource(id)}
+              />
+              <Glyph className="mt-0.5 text-accent-text" />
+              <span className="flex flex-col">
+                <span className="font-medium">{title}</span>
+                <span className="text-muted text-sm">{description}</span>
+              </span>
+            </label>
+          );
+        })}
       </div>
+      {source === 'clone' && (
+        <Field label="Repository">
+          <Input
+            autoFocus={initial === 'clone'}
+            placeholder="https://github.com/owner/name.git"
+            value={url}
+            onChange={(event) => setUrl(event.target.value)}
+          />
+        </Field>
+      )}
+      <div className="grid grid-cols-2 gap-2">
+        <Field label="Name">
+          <Input autoFocus={initial !== 'clone'} value={name} onChange={(event) => setName(event.target.value)} />
+        </Field>
+        <Field label="In folder">
+          <Input
+            aria-label="In folder"
+            value={parent}
+            onChange={(event) => setParent(event.target.value)}
+            trailing={
+              <IconButton size="xs" icon={FolderOpen} label="Choose a folder" onClick={() => setBrowsing(true)} />
+            }
+          />
+        </Field>
+      </div>
+      {template?.hasDependencies && (
+        <Checkbox
+          label="Keep an installed copy, so that the next one is instant"
+          checked={wantsCopy ?? hasCopy}
+          onChange={setWantsCopy}
+        />
+      )}
+      {progress && (
+        <div className="flex flex-col gap-1.5 text-muted text-sm">
+          <span className="truncate">{progress}</span>
+          <Progress label="Making the project" />
+        </div>
+      )}
     </Dialog>
   );
 }

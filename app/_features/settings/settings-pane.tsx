@@ -1,5 +1,5 @@
 import type { SettingEntry } from '@protocol/settings.ts';
-import { Search, SearchX, Settings2 } from 'lucide-react';
+import { SearchX, Settings2 } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { useCollection } from '@/_client/index.ts';
 import { contributions, type Page, type PaneProps, SHORTCUTS_SETTING, updatePane } from '@/_shell/index.ts';
@@ -8,9 +8,9 @@ import {
   Button,
   capitalize,
   EmptyState,
-  Input,
   ListRow,
   Loading,
+  SearchInput,
   SettingsRow,
   SettingsSection,
 } from '@/_ui/index.ts';
@@ -121,14 +121,11 @@ export default function SettingsPane({ pane: { paneId, params }, reveal }: PaneP
     <div className="@container size-full">
       <div className="flex size-full @max-xl:flex-col">
         <div className="flex @xl:w-48 shrink-0 flex-col @xl:border-r @max-xl:border-b">
-          <Input
+          <SearchInput
             data-autofocus
-            icon={Search}
-            aria-label="Search settings"
-            placeholder="Search settings"
+            label="Search settings"
             value={query}
-            onChange={(event) => setQuery(event.target.value)}
-            onKeyDown={({ key }) => key === 'Escape' && setQuery('')}
+            onChange={setQuery}
             className="m-2 shrink-0"
           />
           <nav aria-label="Settings pages" className="flex @xl:flex-col gap-px overflow-auto px-1 pb-2">

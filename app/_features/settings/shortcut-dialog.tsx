@@ -24,24 +24,14 @@ export function ShortcutDialog({ command, onSave, onClose }: ShortcutDialogProps
     event.preventDefault();
     setKeys(pressed);
   };
-  const footer = (
-    <>
-      {keysOf(command).length > 0 && (
-        <Button variant="ghost" className="mr-auto" onClick={() => onSave([])}>
-          Remove shortcut
-        </Button>
-      )}
-      <Button onClick={onClose}>Cancel</Button>
-      <Button type="submit" variant="primary" disabled={!keys || !!problem}>
-        Save
-      </Button>
-    </>
-  );
+
   return (
     <Dialog
       title={fullTitle(command)}
       description="Press the new shortcut, then Enter."
-      footer={footer}
+      confirmLabel="Save"
+      canSubmit={Boolean(keys) && !problem}
+      aside={keysOf(command).length > 0 && <Button onClick={() => onSave([])}>Remove shortcut</Button>}
       onSubmit={() => keys && onSave([keys])}
       onClose={onClose}
     >

@@ -1,6 +1,6 @@
-import { Search, SearchX } from 'lucide-react';
+import { SearchX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { EmptyState, Input, SettingsSection } from '@/_ui/index.ts';
+import { EmptyState, SearchInput, SettingsSection } from '@/_ui/index.ts';
 import { findCommands, ShortcutRow } from './shortcut-row.tsx';
 
 export default function ShortcutsPage(): ReactNode {
@@ -9,12 +9,11 @@ export default function ShortcutsPage(): ReactNode {
   const categories = [...new Set(commands.map(({ category = 'General' }) => category))].sort();
   return (
     <>
-      <Input
-        icon={Search}
-        aria-label="Filter commands"
+      <SearchInput
+        label="Filter commands"
         placeholder="Filter by command or by keys"
         value={query}
-        onChange={(event) => setQuery(event.target.value)}
+        onChange={setQuery}
         className="mb-6"
       />
       {categories.map((title) => (

@@ -2,7 +2,7 @@ import { dayOf, daysBefore } from '@protocol/days.ts';
 import { ChartColumn, Download } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { call, useChannel, useQuery, useSetting } from '@/_client/index.ts';
-import { Button, EmptyState, ErrorState, Loading, SegmentedControl, Toolbar, tryTo } from '@/_ui/index.ts';
+import { Button, EmptyState, ErrorState, Loading, SegmentedControl, saveFile, Toolbar, tryTo } from '@/_ui/index.ts';
 import { Budgets } from './budgets.tsx';
 import { BarChart, DayChart } from './charts.tsx';
 import { Prices } from './prices.tsx';
@@ -15,9 +15,7 @@ const MEASURES = [
 ] as const;
 
 async function download(from: string | undefined): Promise<void> {
-  const href = URL.createObjectURL(new Blob([(await call('usage_export', { from })).csv], { type: 'text/csv' }));
-  Object.assign(document.createElement('a'), { href, download: 'berth-usage.csv' }).click();
-  URL.revokeObjectURL(href);
+  saveFile('berth-usage.csv', (await call('usage_export', { from })).csv);
 }
 
 function Summary({ rows }: { rows: Row[] }): ReactNode {
@@ -81,7 +79,7 @@ export default function UsagePane(): ReactNode {
   ].sort();
   return (
     <div className="flex size-full min-h-0 flex-col">
-      <Toolbar className="gap-2">
+      <Toolbar>
         <SegmentedControl label="Period" value={range} options={RANGES} onChange={setRange} />
         <SegmentedControl label="Measure" value={measure} options={MEASURES} onChange={setMeasure} />
         <Button
@@ -96,7 +94,7 @@ export default function UsagePane(): ReactNode {
         </Button>
       </Toolbar>
       {report.error ? (
-        <ErrorState title="Usage could not be read" message={report.error} onRetry={report.reload} />
+        <ErrorState title="Could not read the usage" message={report.error} onRetry={report.reload} />
       ) : !rows ? (
         <Loading />
       ) : (

@@ -1,3 +1,4 @@
+import clsx from 'clsx';
 import type { ReactNode } from 'react';
 
 /** A message from the server, with what stands between backticks set as code. Anything but text passes through. */
@@ -12,5 +13,14 @@ export function Message({ children }: { children: ReactNode }): ReactNode {
         {part}
       </code>
     ),
+  );
+}
+
+/** What went wrong, beside the control that it concerns. */
+export function ErrorText({ className, children }: { className?: string; children: ReactNode }): ReactNode {
+  return (
+    <p role="alert" className={clsx('wrap-anywhere whitespace-pre-line text-danger text-sm', className)}>
+      <Message>{children}</Message>
+    </p>
   );
 }

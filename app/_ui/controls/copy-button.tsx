@@ -1,3 +1,4 @@
+import clsx from 'clsx';
 import { Check, Copy } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { tryTo } from '../overlays/toast.ts';
@@ -25,5 +26,17 @@ export function CopyButton({ text, label = 'Copy', className }: CopyButtonProps)
       onBlur={() => setCopied(false)}
       onPointerLeave={() => setCopied(false)}
     />
+  );
+}
+
+/** A command or a key, with a button that copies it. `name` completes the button's label, as in "the command". */
+export function CopyLine({ name, text, className }: { name: string; text: string; className?: string }): ReactNode {
+  return (
+    <span
+      className={clsx('flex items-start gap-2 rounded-md border bg-inset py-0.75 pr-0.75 pl-2.5 text-left', className)}
+    >
+      <code className="wrap-anywhere min-w-0 flex-1 py-1 text-fg text-sm">{text}</code>
+      <CopyButton text={text} label={`Copy ${name}`} />
+    </span>
   );
 }

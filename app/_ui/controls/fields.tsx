@@ -1,10 +1,15 @@
 import clsx from 'clsx';
 import { ChevronDown } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
+import { ErrorText } from '../content/message.tsx';
 import type { Icon } from '../types.ts';
 
 const BOX =
   'rounded-md border border-line-strong bg-surface text-fg transition-colors focus-within:border-accent-text focus-within:ring-2 focus-within:ring-selected';
+
+/** In a toolbar, a field is as high as the buttons beside it. */
+const LINE =
+  'h-7 min-w-0 items-center in-data-toolbar:h-6 in-data-toolbar:text-sm pointer-coarse:h-8 pointer-coarse:in-data-toolbar:h-7';
 
 export interface InputProps extends ComponentProps<'input'> {
   icon?: Icon | undefined;
@@ -19,7 +24,8 @@ export function Input({ icon: Glyph, trailing, isInvalid, className, ...rest }: 
     <span
       className={clsx(
         BOX,
-        'flex h-7 min-w-0 items-center gap-1.5 pl-2 has-[input:disabled]:opacity-50 pointer-coarse:h-8',
+        LINE,
+        'flex gap-1.5 pl-2 has-[input:disabled]:opacity-50',
         trailing ? 'pr-1' : 'pr-2',
         isInvalid && 'border-danger!',
         className,
@@ -63,7 +69,7 @@ export interface SelectProps<Value extends string> extends Omit<ComponentProps<'
 
 export function Select<Value extends string>({ options, onChange, className, ...rest }: SelectProps<Value>): ReactNode {
   return (
-    <span className={clsx(BOX, 'relative inline-flex h-7 min-w-0 items-center pointer-coarse:h-8', className)}>
+    <span className={clsx(BOX, LINE, 'relative inline-flex', className)}>
       <select
         className="h-full w-full appearance-none truncate pr-7 pl-2 outline-none disabled:opacity-50"
         onChange={(event) => onChange(event.target.value as Value)}
@@ -97,13 +103,7 @@ export function Field({ label, hint, error, className, children }: FieldProps): 
         <span className="font-medium text-muted text-sm">{label}</span>
         {children}
       </label>
-      {error ? (
-        <p role="alert" className="text-danger text-sm">
-          {error}
-        </p>
-      ) : (
-        hint && <p className="text-faint text-sm">{hint}</p>
-      )}
+      {error ? <ErrorText>{error}</ErrorText> : hint && <p className="text-faint text-sm">{hint}</p>}
     </div>
   );
 }

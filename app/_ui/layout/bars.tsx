@@ -5,7 +5,27 @@ import { Badge } from '../content/indicators.tsx';
 
 /** The row of controls at the top of a pane. */
 export function Toolbar({ className, ...rest }: ComponentProps<'div'>): ReactNode {
-  return <div className={clsx('flex h-9 shrink-0 items-center gap-1 border-b px-2', className)} {...rest} />;
+  return (
+    <div data-toolbar className={clsx('flex h-9 shrink-0 items-center gap-1 border-b px-2', className)} {...rest} />
+  );
+}
+
+export interface ToolbarTitleProps {
+  icon?: ReactNode;
+  /** Drawn after the text, and never cut: a badge, a time. */
+  detail?: ReactNode;
+  children: ReactNode;
+}
+
+/** What a pane shows. It starts a toolbar, and pushes the controls to its end. */
+export function ToolbarTitle({ icon, detail, children }: ToolbarTitleProps): ReactNode {
+  return (
+    <div className="flex min-w-12 flex-1 items-center gap-1.5 px-1 text-muted">
+      {icon}
+      <span className="truncate">{children}</span>
+      {detail && <span className="flex shrink-0 items-center gap-1.5 text-faint text-sm">{detail}</span>}
+    </div>
+  );
 }
 
 export function ToolbarSeparator(): ReactNode {

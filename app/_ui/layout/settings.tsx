@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { ErrorText } from '../content/message.tsx';
 
 export interface SettingsSectionProps {
   title: string;
@@ -38,11 +39,7 @@ export function SettingsRow({ title, description, error, children }: SettingsRow
       <div className="wrap-anywhere min-w-0 flex-1 basis-48">
         <div className="flex items-center gap-2 font-medium">{title}</div>
         {description && <div className="mt-0.5 text-muted text-sm">{description}</div>}
-        {error && (
-          <p role="alert" className="mt-1 text-danger text-sm">
-            {error}
-          </p>
-        )}
+        {error && <ErrorText className="mt-1">{error}</ErrorText>}
       </div>
       {children && <div className="flex max-w-full items-center gap-2">{children}</div>}
     </div>

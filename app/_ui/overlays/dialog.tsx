@@ -5,9 +5,17 @@ export interface DialogProps {
   title: string;
   description?: ReactNode;
   onClose(): void;
-  /** Makes the dialog a form: Enter, or a `type="submit"` button, calls this. */
+  /** Ends the footer with Cancel and a main button of this name. */
+  confirmLabel?: string | undefined;
+  /** Called by that button, and by Enter. */
   onSubmit?: (() => unknown) | undefined;
-  /** Buttons, the main one last. */
+  canSubmit?: boolean | undefined;
+  isBusy?: boolean | undefined;
+  /** Why the last try failed. It stays in view when the content scrolls. */
+  error?: string | undefined;
+  /** At the start of the footer: a lesser action or a hint. */
+  aside?: ReactNode;
+  /** Buttons of its own, the main one last. */
   footer?: ReactNode;
   /** 400, 560 or 800 px wide. */
   size?: 'sm' | 'md' | 'lg';

@@ -17,6 +17,7 @@ import {
   IconButton,
   Loading,
   Toolbar,
+  ToolbarTitle,
   tryTo,
 } from '@/_ui/index.ts';
 import { showChange } from '../actions/open.ts';
@@ -73,8 +74,8 @@ function ConflictCard({
     lines.length > 0 && <pre className={clsx(CODE, 'py-1.5 text-faint')}>{lines.join('')}</pre>;
   return (
     <section aria-label={`Conflict at line ${line}`} className="shrink-0 overflow-hidden rounded-lg border">
-      <Toolbar className="bg-panel pl-3">
-        <span className="flex-1 font-medium text-sm">Line {line}</span>
+      <Toolbar className="bg-panel">
+        <ToolbarTitle>Line {line}</ToolbarTitle>
         <Button size="sm" variant="ghost" onClick={() => take('both', line)}>
           Keep both
         </Button>
@@ -152,12 +153,13 @@ function Conflicts({
   }
   return (
     <div className="flex size-full flex-col">
-      <Toolbar className="pl-3">
-        <FileIcon path={path} />
-        <span className="truncate text-muted">{path}</span>
-        <Badge tone="warning" className="mr-auto ml-1">
-          {formatCount(count, 'conflict')}
-        </Badge>
+      <Toolbar>
+        <ToolbarTitle
+          icon={<FileIcon path={path} />}
+          detail={<Badge tone="warning">{formatCount(count, 'conflict')}</Badge>}
+        >
+          {path}
+        </ToolbarTitle>
         <Button size="sm" variant="ghost" onClick={() => take('ours')}>
           All ours
         </Button>

@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { ScrollText, Search } from 'lucide-react';
+import { ScrollText } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import { call, useQuery } from '@/_client/index.ts';
 import type { PaneProps } from '@/_shell/index.ts';
@@ -8,8 +8,8 @@ import {
   EmptyState,
   ErrorState,
   formatRelativeTime,
-  Input,
   Loading,
+  SearchInput,
   Select,
   Toolbar,
   tryTo,
@@ -150,15 +150,8 @@ export default function LogPane({ pane, projectId: owner }: PaneProps): ReactNod
   const [branch, setBranch] = useState('');
   const options = [{ value: '', label: 'HEAD' }, ...branches.map(({ name }) => ({ value: name, label: name }))];
   const toolbar = (
-    <Toolbar className="h-11">
-      <Input
-        icon={Search}
-        aria-label="Search messages"
-        placeholder="Search"
-        className="flex-1"
-        value={search}
-        onChange={({ target }) => setSearch(target.value)}
-      />
+    <Toolbar>
+      <SearchInput label="Search messages" className="flex-1" value={search} onChange={setSearch} />
       <Select aria-label="Branch" className="w-24" value={branch} options={options} onChange={setBranch} />
     </Toolbar>
   );

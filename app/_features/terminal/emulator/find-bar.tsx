@@ -1,14 +1,16 @@
 import type { ISearchOptions, SearchAddon } from '@xterm/addon-search';
-import { ArrowDown, ArrowUp, CaseSensitive, Regex, X } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useRef, useState } from 'react';
-import { IconButton, Input, tokenColor } from '@/_ui/index.ts';
+import { CaseSensitive, Regex } from 'lucide-react';
+import { type ReactNode, useCallback, useEffect, useState } from 'react';
+import { FindBar, IconButton, tokenColor } from '@/_ui/index.ts';
 
-interface FindBarProps {
+interface Props {
   search: SearchAddon;
   /** Changes each time the field should take the keyboard. */
   focusRequest: number;
   onClose(): void;
 }
+
+const NOTHING = { index: -1, count: 0 };
 
 function decorations(): ISearchOptions['decorations'] {
   const [match, active] = [tokenColor('yellow'), tokenColor('accent')];
@@ -20,29 +22,27 @@ function decorations(): ISearchOptions['decorations'] {
   };
 }
 
-export function FindBar({ search, focusRequest, onClose }: FindBarProps): ReactNode {
-  const field = useRef<HTMLInputElement>(null);
+export function OutputFindBar({ search, focusRequest, onClose }: Props): ReactNode {
   const [query, setQuery] = useState('');
   const [caseSensitive, setCaseSensitive] = useState(false);
   const [regex, setRegex] = useState(false);
-  const [status, setStatus] = useState('');
+  const [found, setFound] = useState(NOTHING);
 
   const find = useCallback(
     (direction: 'findNext' | 'findPrevious', incremental = false): void => {
       try {
         if (!search[direction](query, { caseSensitive, regex, incremental, decorations: decorations() }))
-          setStatus(query && 'No results');
+          setFound(NOTHING);
       } catch {
-        setStatus('Invalid');
+        // Half a regular expression.
+        setFound(NOTHING);
       }
     },
     [search, query, caseSensitive, regex],
   );
   useEffect(() => {
     const listener = search.onDidChangeResults(({ resultIndex, resultCount }) =>
-      setStatus(
-        resultCount === 0 ? 'No results' : resultIndex < 0 ? `${resultCount}+` : `${resultIndex + 1} of ${resultCount}`,
-      ),
+      setFound({ index: resultIndex, count: resultCount }),
     );
     return () => listener.dispose();
   }, [search]);
@@ -50,50 +50,29 @@ export function FindBar({ search, focusRequest, onClose }: FindBarProps): ReactN
     find('findPrevious', true);
     return () => search.clearDecorations();
   }, [search, find]);
-  useEffect(() => {
-    if (focusRequest) field.current?.select();
-  }, [focusRequest]);
-
-  const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key === 'Escape') onClose();
-    else if (event.key === 'Enter' && event.target === field.current)
-      find(event.shiftKey ? 'findNext' : 'findPrevious');
-  };
   return (
-    <search
-      onKeyDown={onKeyDown}
-      className="floating absolute top-1 right-4 z-10 flex max-w-[90%] items-center gap-1 p-1"
+    <FindBar
+      label="Find in output"
+      value={query}
+      onChange={setQuery}
+      enterStep={-1}
+      onStep={(step) => find(step === 1 ? 'findNext' : 'findPrevious')}
+      {...{ found, focusRequest, onClose }}
     >
-      <Input
-        ref={field}
-        aria-label="Find in output"
-        placeholder="Find"
-        className="w-56"
-        value={query}
-        onChange={(event) => setQuery(event.target.value)}
-        trailing={
-          <>
-            <IconButton
-              size="xs"
-              icon={CaseSensitive}
-              label="Match case"
-              isPressed={caseSensitive}
-              onClick={() => setCaseSensitive(!caseSensitive)}
-            />
-            <IconButton
-              size="xs"
-              icon={Regex}
-              label="Regular expression"
-              isPressed={regex}
-              onClick={() => setRegex(!regex)}
-            />
-          </>
-        }
+      <IconButton
+        size="xs"
+        icon={CaseSensitive}
+        label="Match case"
+        isPressed={caseSensitive}
+        onClick={() => setCaseSensitive(!caseSensitive)}
       />
-      <output className="w-18 shrink-0 px-1 text-muted text-sm tabular-nums">{query && status}</output>
-      <IconButton icon={ArrowUp} label="Previous match" keys="Enter" onClick={() => find('findPrevious')} />
-      <IconButton icon={ArrowDown} label="Next match" keys="Shift+Enter" onClick={() => find('findNext')} />
-      <IconButton icon={X} label="Close find" keys="Escape" onClick={onClose} />
-    </search>
+      <IconButton
+        size="xs"
+        icon={Regex}
+        label="Regular expression"
+        isPressed={regex}
+        onClick={() => setRegex(!regex)}
+      />
+    </FindBar>
   );
 }

@@ -2,7 +2,7 @@ import { ClipboardPaste, Copy, Search } from 'lucide-react';
 import { type ReactNode, type RefObject, useEffect, useEffectEvent, useState } from 'react';
 import { ContextMenu, isMac, type MenuEntry } from '@/_ui/index.ts';
 import { copySelection, handleClipboardKey, paste } from './clipboard.ts';
-import { FindBar } from './find-bar.tsx';
+import { OutputFindBar } from './find-bar.tsx';
 import type { Emulator } from './use-emulator.ts';
 
 interface SurfaceProps {
@@ -91,7 +91,9 @@ export function Surface(props: SurfaceProps): ReactNode {
           className="h-full overflow-hidden [&_.xterm-dim:not([class*=xterm-fg])]:text-faint! [&_.xterm-viewport]:bg-transparent!"
         />
       </ContextMenu>
-      {emulator && findCount > 0 && <FindBar search={emulator.search} focusRequest={findCount} onClose={closeFind} />}
+      {emulator && findCount > 0 && (
+        <OutputFindBar search={emulator.search} focusRequest={findCount} onClose={closeFind} />
+      )}
     </div>
   );
 }

@@ -42,16 +42,15 @@ function Prompt({ question }: Props<'prompt'>): ReactNode {
     if (found) setProblem(found);
     else answer(value);
   };
-  const footer = (
-    <>
-      <Button onClick={() => answer()}>Cancel</Button>
-      <Button type="submit" variant="primary" disabled={isMissing}>
-        {confirmLabel}
-      </Button>
-    </>
-  );
+
   return (
-    <DialogFrame title={title} description={description} footer={footer} onSubmit={submit} onClose={() => answer()}>
+    <DialogFrame
+      {...{ title, description, confirmLabel }}
+      canSubmit={!isMissing}
+      error={problem}
+      onSubmit={submit}
+      onClose={() => answer()}
+    >
       <Input
         aria-label={label}
         type={question.isSecret ? 'password' : 'text'}
@@ -63,11 +62,6 @@ function Prompt({ question }: Props<'prompt'>): ReactNode {
           setProblem(undefined);
         }}
       />
-      {problem && (
-        <p role="alert" className="-mt-1 text-danger text-sm">
-          {problem}
-        </p>
-      )}
     </DialogFrame>
   );
 }
