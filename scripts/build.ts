@@ -6,16 +6,17 @@ import { plugin } from './build/plugin.ts';
 import { prisma } from './build/prisma.ts';
 import { server } from './build/server.ts';
 import { runStep } from './build/step.ts';
+import { vue } from './build/vue.ts';
 import { web } from './build/web.ts';
 
 // The install that `npm start` begins runs this as `prepare`. The build that follows it shows its progress.
 if (process.env.BERTH_INSTALLING) process.exit();
 
 const wanted = process.argv.slice(2);
-// The server offers the bundled plugin, and is not whole without it.
-if (wanted.includes(server.name)) wanted.push(plugin.name);
+// The server is not whole without its plugins.
+if (wanted.includes(server.name)) wanted.push(plugin.name, vue.name);
 try {
-  for (const step of [prisma, server, plugin, assets, web, client]) {
+  for (const step of [prisma, server, plugin, vue, assets, web, client]) {
     if (wanted.length === 0 || wanted.includes(step.name)) await runStep(step);
   }
 } catch (error) {

@@ -179,14 +179,14 @@ test('a check that ran out of time carries on, unless a file has changed', async
 });
 
 test('says why a check is incomplete', async () => {
-  const { projectId } = await berth.openProject({ 'a.ts': '', 'App.vue': '', 'a.lua': '' });
+  const { projectId } = await berth.openProject({ 'a.ts': '', 'App.svelte': '', 'a.lua': '' });
   await berth.call('settings_set', {
     key: 'language.servers',
     value: [{ id: 'lua', command: 'no-such-server', languages: { '.lua': 'lua' } }],
   });
   const { complete, reason } = await berth.call('workspace_diagnostics', { projectId, waitSeconds: 0.001 });
   expect(complete).toBe(false);
-  expect(reason).toMatch(/TypeScript checked 0 of 1 files. Time ran out.*No language server handles .vue/);
+  expect(reason).toMatch(/TypeScript checked 0 of 1 files. Time ran out.*No language server handles .svelte/);
   expect((await berth.call('workspace_diagnostics', { projectId, path: 'a.lua' })).reason).toContain(
     'no-such-server was not found',
   );

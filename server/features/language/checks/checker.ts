@@ -15,7 +15,7 @@ import { catchUp } from './catch-up.ts';
 import { type Answers, UnfinishedChecks } from './unfinished.ts';
 
 /** Source files that a check of the whole project must own up to having skipped, unless a server is set up for them. */
-const OTHER_SOURCE = /\.(vue|svelte|astro|rb|php|java|kt|swift|cs|c|cc|cpp|lua|exs?|dart|zig)$/i;
+const OTHER_SOURCE = /\.(svelte|astro|rb|php|java|kt|swift|cs|c|cc|cpp|lua|exs?|dart|zig)$/i;
 /** A tsconfig often leaves these out, and then each costs a program of its own: the rest should not wait for that. */
 const CHECKED_LAST = /\.(test|spec|config)\.\w+$/;
 const MAX_SHOWN_PER_FILE = 1000;

@@ -1,6 +1,7 @@
-import { accessSync, constants, realpathSync, statSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { delimiter, extname, isAbsolute, join, resolve } from 'node:path';
+import which from 'which';
 import * as z from 'zod';
 import type { Core, Setting } from '../../../core/index.ts';
 import { pathWithin } from '../../project/index.ts';
@@ -87,11 +88,13 @@ function builtIn({ paths }: Core): ServerDefinition[] {
       languages: {
         ...{ '.ts': 'typescript', '.mts': 'typescript', '.cts': 'typescript', '.tsx': 'typescriptreact' },
         ...{ '.js': 'javascript', '.mjs': 'javascript', '.cjs': 'javascript', '.jsx': 'javascriptreact' },
+        '.vue': 'vue',
       },
       configuration: /(^|\/)([jt]sconfig[^/]*|package)\.json$/,
       // Berth's own compiler, which loads no plugin from the project, and never runs npm to fetch types.
       initializationOptions: {
         disableAutomaticTypingAcquisition: true,
+        plugins: [{ name: 'berth-vue', location: join(paths.install, 'dist', 'tsserver'), languages: ['vue'] }],
         tsserver: { path: own('typescript/lib/tsserver.js'), useSyntaxServer: 'never' },
       },
     },
@@ -106,15 +109,6 @@ function builtIn({ paths }: Core): ServerDefinition[] {
       },
     },
   ];
-}
-
-function isProgram(file: string): boolean {
-  try {
-    accessSync(file, constants.X_OK);
-    return statSync(file).isFile();
-  } catch {
-    return false;
-  }
 }
 
 /** The language servers that Berth knows: the user's own first, then those built in and those looked for on PATH. */
@@ -154,10 +148,11 @@ export class Catalogue {
     const isOutside = (path: string): boolean => isAbsolute(path) && pathWithin(root, path) === undefined;
     const folders = (env.PATH ?? '').split(delimiter);
     const trusted = folders.filter(isOutside);
-    const names = process.platform === 'win32' ? [`${command}.exe`, command] : [command];
     const places = /[\\/]/.test(command) ? [''] : [...trusted, ...folders];
-    const file = places.flatMap((folder) => names.map((name) => resolve(root, folder, name))).find(isProgram);
-    if (file === undefined) return undefined;
+    const file = places
+      .map((folder) => which.sync(resolve(root, folder, command), { nothrow: true, pathExt: '.exe' }))
+      .find(Boolean);
+    if (!file) return undefined;
     const needsApproval = !isBuiltIn && (runsProjectCode || !isOutside(file) || !isOutside(realpathSync(file)));
     // Pyright, for one, runs whichever `python` it finds.
     return { file, args, needsApproval, env: needsApproval ? env : { ...env, PATH: trusted.join(delimiter) } };
