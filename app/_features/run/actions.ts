@@ -4,7 +4,8 @@ import { call } from '@/_client/index.ts';
 import { runCommand } from '@/_shell/index.ts';
 import { choose, quickPick, toast } from '@/_ui/index.ts';
 
-export type OpenDialog = { type: 'configurations'; projectId: string } | { type: 'new-project'; source: unknown };
+export type OpenDialog =
+  { type: 'configurations'; projectId: string } | { type: 'new-project'; source: 'static' | 'clone' };
 
 export const useDialog = create<{ dialog?: OpenDialog | undefined }>(() => ({}));
 

@@ -25,17 +25,9 @@ function unusedName(base: string, taken: string[]): string {
   return name;
 }
 
-export default function NewProjectDialog({
-  source: initial,
-  onClose,
-}: {
-  source: unknown;
-  onClose(): void;
-}): ReactNode {
+export default function NewProjectDialog({ source: initial, onClose }: { source: Source; onClose(): void }): ReactNode {
   const templates = useQuery('template_list', {}).data?.templates ?? [];
-  const [source, setSource] = useState<Source>(
-    typeof initial === 'string' && initial in ICONS ? (initial as Source) : 'static',
-  );
+  const [source, setSource] = useState(initial);
   const [url, setUrl] = useState('');
   const [parent, setParent] = useState(() => localStorage.getItem(PARENT_KEY) ?? '~/projects');
   const [typedName, setName] = useState<string>();

@@ -29,7 +29,7 @@ interface Services {
 export async function createRun(core: Core, services: Services) {
   const { spaces, projects, processes, browser, driver } = services;
   const configurations = new Configurations(core.db, projects);
-  const runner = new Runner(configurations, services);
+  const runner = new Runner(core, configurations, services);
   new PageOpener(core, processes, browser, driver);
   reloadStaticPages(core, services);
   projects.beforeForgetting((projectId) => core.db.runConfiguration.deleteMany({ where: { projectId } }));

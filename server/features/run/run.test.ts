@@ -81,6 +81,17 @@ test('missing dependencies are noticed, and installed when asked', async () => {
   expect(await installOf()).toBeUndefined();
 });
 
+test('a package manager that is not installed is named, with how to get it', async () => {
+  const bare = await startBerth({ env: { PATH: scratchFolder() } });
+  const { projectId } = await bare.openProject({
+    'package.json': JSON.stringify({ scripts: { dev: 'vite' } }),
+    'pnpm-lock.yaml': '',
+  });
+  await expect(bare.call('project_run', { projectId })).rejects.toThrow(
+    /pnpm, which is not on the server's PATH.*npm install --global pnpm/,
+  );
+});
+
 test('leave for dev servers covers starting and stopping them, and no other script', async () => {
   const { projectId } = await berth.openProject(APP);
   const agent = await berth.delegate(projectId);

@@ -1,4 +1,4 @@
-import type { Subject } from '../../core/index.ts';
+import type { Core, Subject } from '../../core/index.ts';
 import type { Caller } from '../../protocol/caller.ts';
 import { DEV_SERVERS } from '../../protocol/process-status.ts';
 import type { RunConfiguration } from '../../protocol/run.ts';
@@ -8,6 +8,7 @@ import type { Projects } from '../project/index.ts';
 import type { Spaces } from '../spaces/index.ts';
 import type { Configurations } from './configurations.ts';
 import { withPort } from './port-flag.ts';
+import { requireProgram } from './programs.ts';
 
 export interface RunRequest {
   projectId: string;
@@ -29,6 +30,7 @@ const RUN_VARIABLES = {
 /** Starts run configurations. */
 export class Runner {
   constructor(
+    private readonly core: Core,
     readonly configurations: Configurations,
     private readonly services: { projects: Projects; processes: Processes; spaces: Spaces },
   ) {}
@@ -56,6 +58,8 @@ export class Runner {
       ...(await processes.environmentOf(projectId)),
       ...configuration.env,
     };
+    if (configuration.source !== 'saved')
+      await requireProgram(configuration.command, env.PATH ?? this.core.children.environment().PATH);
     const previous = processes.runNamed(projectId, name);
     if (previous && (request.restart || previous.status === 'stopping')) await processes.stop(previous.processId);
     const command = this.installStep(request, configuration) + withPort(configuration, env.PORT);
@@ -69,7 +73,9 @@ export class Runner {
       caller,
       note: `$ ${command}`,
     });
-    await spaces.showPane({ projectId, kind: 'process', key: processId, title: name, placement: 'bottom' });
+    // Whoever clicked Run is waiting to see its output.
+    const activate = caller.kind === 'ui';
+    await spaces.showPane({ projectId, kind: 'process', key: processId, title: name, placement: 'bottom', activate });
     const isIncomplete = configuration.install && !request.install;
     return {
       processId,

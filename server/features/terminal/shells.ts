@@ -1,7 +1,8 @@
-import { accessSync, constants, existsSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { userInfo } from 'node:os';
-import { basename, delimiter, isAbsolute, join } from 'node:path';
+import { basename, join } from 'node:path';
+import which from 'which';
 import { type Core, writeAtomic } from '../../core/index.ts';
 import { type Caller, isDelegate } from '../../protocol/caller.ts';
 import { ToolError } from '../../protocol/result.ts';
@@ -33,17 +34,7 @@ unset __berth_path __berth_entry __berth_lost
 `;
 
 function isRunnable(file: string): boolean {
-  const candidates = isAbsolute(file)
-    ? [file]
-    : (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, file));
-  return candidates.some((candidate) => {
-    try {
-      accessSync(candidate, constants.X_OK);
-      return true;
-    } catch {
-      return false;
-    }
-  });
+  return which.sync(file, { nothrow: true }) !== null;
 }
 
 function loginShell(): string {
