@@ -64,6 +64,11 @@ test('lists are tables, with no colour in a pipe and no control characters from 
   expect(stdout).not.toContain('\u001b');
 });
 
+test('matches are printed as grep prints them', async () => {
+  const { stdout } = await berth.cli(['workspace', 'search', '--query', 'one'], { cwd: project.path });
+  expect(stdout.split('\n')[0]).toBe('src/é a.txt:1: one');
+});
+
 test('a typo gets a suggestion and exit code 2', async () => {
   expect(await berth.cli(['projcet', 'list'])).toMatchObject({
     exitCode: 2,

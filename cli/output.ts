@@ -52,11 +52,20 @@ function hasLongText(row: unknown): boolean {
   return isRow(row) && Object.values(row).some((value) => typeof value === 'string' && value.trim().includes('\n'));
 }
 
-/** A result for people: lists as tables, long text as it is, the rest a field a line. */
+/** A match or a problem, as grep and compilers print it, which a terminal makes a link. */
+function placeLine(row: unknown): string | undefined {
+  if (!isRow(row) || typeof row.path !== 'string' || typeof row.line !== 'number') return undefined;
+  const words = [row.severity, row.message ?? row.text].filter((each) => typeof each === 'string');
+  if (words.length === 0) return undefined;
+  return [paint('bold', printable(`${row.path}:${row.line}`)), ...words.map(printable)].join(': ');
+}
+
+/** A result for people: places a line each, other lists as tables, long text as it is, the rest a field a line. */
 export function format(content: unknown): string {
   if (!isRow(content)) return textOf(content);
   const fields = Object.entries(content).map(([name, value]) => {
     if (Array.isArray(value) && value.length === 0) return `${name}: none`;
+    if (Array.isArray(value) && value.every(placeLine)) return value.map(placeLine).join('\n');
     if (Array.isArray(value) && value.some(hasLongText)) return value.map(format).join('\n\n');
     if (Array.isArray(value))
       return value.every(isRow) ? table(value) : `${name}:\n  ${value.map(textOf).join('\n  ')}`;
