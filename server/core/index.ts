@@ -2,6 +2,8 @@ export { bearerOf } from './access/endpoints.ts';
 export { readJson } from './access/read-json.ts';
 export { Client } from './access/tokens.ts';
 export { type Staged, stage, writeAtomic } from './atomic.ts';
+export { watchForHang } from './children/hangs.ts';
+export { isAnyBusy } from './children/process-table.ts';
 export type { Core } from './core.ts';
 export { hashSecret, newId, newSecret } from './ids.ts';
 export { lazy } from './lazy.ts';

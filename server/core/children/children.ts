@@ -10,7 +10,7 @@ import { newId } from '../ids.ts';
 import type { Paths } from '../paths.ts';
 import type { Dispose } from '../state/emitter.ts';
 import { userEnvironment, withoutKeys } from './environment.ts';
-import { MARK_VARIABLE, readProcessTable, startOf } from './process-table.ts';
+import { isAnyBusy, MARK_VARIABLE, readProcessTable, startOf } from './process-table.ts';
 import { endTree, membersOf, type Tree } from './trees.ts';
 import { type Remains, Watchdog } from './watchdog.ts';
 
@@ -96,6 +96,12 @@ export class Children {
   async membersOf(pids: readonly number[]): Promise<Map<number, OsProcess[]>> {
     const table = await readProcessTable();
     return new Map(pids.map((pid) => [pid, membersOf(this.trees.get(pid) ?? { roots: [] }, table)]));
+  }
+
+  /** Whether an adopted process, or any that it started, is computing. */
+  async isBusy(pid: number | undefined): Promise<boolean> {
+    const members = pid === undefined ? [] : (await this.membersOf([pid])).get(pid);
+    return isAnyBusy(members?.map((member) => member.pid) ?? []);
   }
 
   /** Ends an adopted process and all that it started: by SIGTERM, and by SIGKILL after the grace period. */

@@ -70,3 +70,12 @@ export async function readProcessTable(): Promise<ProcessTable> {
     markOf: (pid) => MARK.exec(readProc(pid, 'environ'))?.[1],
   };
 }
+
+/** Whether any of these processes wants the processor or waits for the disk. Where that is unknown, it is assumed. */
+export async function isAnyBusy(pids: readonly number[]): Promise<boolean> {
+  if (process.platform === 'linux') return pids.some((pid) => /\) [RD] [^)]*$/.test(readProc(pid, 'stat')));
+  return promisify(execFile)('/bin/ps', ['-o', 'stat=', '-p', pids.join()]).then(
+    ({ stdout }) => /^\s*[RDU]/m.test(stdout),
+    () => true,
+  );
+}

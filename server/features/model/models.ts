@@ -1,4 +1,4 @@
-import type { Core, Dispose } from '../../core/index.ts';
+import { type Core, type Dispose, watchForHang } from '../../core/index.ts';
 import type { Provider } from '../../protocol/models.ts';
 import { ToolError } from '../../protocol/result.ts';
 import { type Access, usageOf } from './backends/backend.ts';
@@ -146,8 +146,24 @@ export class Models {
     const key = await this.providers.keyOf(provider);
     // A reader that leaves early must end the request too, or the model would go on generating.
     const hangUp = new AbortController();
+    const signal = AbortSignal.any([call.signal, hangUp.signal]);
+    const seconds = this.settings.hungSeconds.get();
+    let hasSpoken = false;
+    const stopWatching = watchForHang({
+      patienceMs: seconds * 1000,
+      ping: async () => (await backendFor({ provider, key, signal })).list(),
+      isInDoubt: () => {
+        const wasSilent = !hasSpoken;
+        hasSpoken = false;
+        return wasSilent;
+      },
+      onHang: () => {
+        const remedy = 'Restart it, or raise models.hungSeconds if it is only slow.';
+        hangUp.abort(new ModelError('other', `${provider.name} has answered nothing for ${seconds} s. ${remedy}`));
+      },
+    });
     try {
-      const backend = await backendFor({ provider, key, signal: AbortSignal.any([call.signal, hangUp.signal]) });
+      const backend = await backendFor({ provider, key, signal });
       if (call.kind === 'embedding') {
         const { embeddings, tokens } = await backend.embed(modelId, call.values);
         yield { type: 'embeddings', embeddings };
@@ -156,6 +172,7 @@ export class Models {
       }
       let hasContent = false;
       for await (const event of backend.chat(modelId, call.request, () => this.facts(`${provider.name}/${modelId}`))) {
+        hasSpoken = true;
         if (event.type === 'error') throw event.error;
         hasContent ||= /^(text|reasoning|tool)-/.test(event.type);
         if (
@@ -169,9 +186,10 @@ export class Models {
         yield event;
       }
     } catch (error) {
-      call.signal.throwIfAborted();
+      signal.throwIfAborted();
       throw explain(error, provider, key);
     } finally {
+      stopWatching();
       hangUp.abort();
     }
   }

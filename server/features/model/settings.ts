@@ -7,6 +7,7 @@ export const ContextTokens = z.int().min(1024).max(100_000_000);
 export interface ModelSettings {
   defaultModel: Setting<string>;
   ollamaContext: Setting<number>;
+  hungSeconds: Setting<number>;
 }
 
 export function defineSettings({ settings }: Core): ModelSettings {
@@ -24,6 +25,12 @@ export function defineSettings({ settings }: Core): ModelSettings {
       description: 'Tokens that Ollama keeps in view, up to what the model allows. More takes more memory.',
       schema: ContextTokens,
       default: 16_384,
+    }),
+    hungSeconds: settings.define('models.hungSeconds', {
+      title: 'Give up on a hung server',
+      description: 'Seconds after which a call fails if its server sends nothing and does not list its models either.',
+      schema: z.int().min(1).max(1800),
+      default: 300,
     }),
   };
 }

@@ -118,6 +118,7 @@ export class AcpSession {
       Promise.reject(process.failure('did not answer. Check that its command speaks ACP.')),
     );
     const greeting = await process.answer(Promise.race([request, silence]));
+    void process.endIfHung();
     if (greeting.protocolVersion === PROTOCOL_VERSION) return greeting;
     throw process.failure(`speaks version ${greeting.protocolVersion} of ACP, and Berth speaks ${PROTOCOL_VERSION}.`);
   }

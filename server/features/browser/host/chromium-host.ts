@@ -69,7 +69,7 @@ function pipeTransport(input: Writable, output: Readable): ConnectionTransport {
 
 export interface Launcher {
   spawn(command: string, args: readonly string[], options: SpawnOptions): ChildProcess;
-  end(pid: number): Promise<void>;
+  end(pid: number, graceMs?: number): Promise<void>;
 }
 
 /** A headless Chromium for each profile, driven over a pipe, so that no debugging port is open. */
@@ -100,6 +100,7 @@ export class ChromiumHost implements BrowserHost {
       transport: pipeTransport(child.stdio[3] as Writable, child.stdio[4] as Readable),
       isShared: false,
       pid: child.pid,
+      abandon: () => child.pid && this.launcher.end(child.pid, 0),
       release,
       explainFailure: () => release().then(() => diagnose(found.path, output)),
     };

@@ -1,10 +1,12 @@
 import { type CDPSession, Connection, type Protocol } from 'puppeteer-core';
-import { Emitter } from '../../../core/index.ts';
+import { Emitter, isAnyBusy, watchForHang } from '../../../core/index.ts';
 import { BLANK_URL } from '../../../protocol/browser.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { HostedBrowser } from './host.ts';
 
 const START_MS = 25_000;
+/** The browser answers by itself, whatever its pages do. This is short enough to end a call within its time limit. */
+const HUNG_MS = 20_000;
 
 export interface PageTarget {
   /** Paused until it is sent `Runtime.runIfWaitingForDebugger`. */
@@ -28,10 +30,17 @@ export class Engine {
     readonly hosted: HostedBrowser,
     readonly version: Protocol.Browser.GetVersionResponse,
   ) {
+    const stopWatching = watchForHang({
+      patienceMs: HUNG_MS,
+      ping: () => cdp.send('Browser.getVersion'),
+      isBusy: async () => hosted.pid !== undefined && isAnyBusy([hosted.pid]),
+      onHang: () => hosted.abandon?.(),
+    });
     const { onclose } = hosted.transport;
     hosted.transport.onclose = (): void => {
       if (!this.isRunning) return;
       this.isRunning = false;
+      stopWatching();
       this.ended.emit({ wasAsked: this.isClosing });
       onclose?.();
     };

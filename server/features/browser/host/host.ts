@@ -8,6 +8,8 @@ export interface HostedBrowser {
   pid?: number | undefined;
   /** Why it ended before it answered, and what to do about that. */
   explainFailure(): Promise<string>;
+  /** Gives up on a browser that has stopped answering, which closes the transport. */
+  abandon?(): void;
   /** Resolves once the browser has gone, ending it by force if need be. */
   release(): Promise<void>;
 }

@@ -20,6 +20,7 @@ export class RemoteHost implements BrowserHost {
     return {
       transport,
       isShared: true,
+      abandon: () => socket.terminate(),
       release: async () => socket.close(),
       explainFailure: async () => this.explain('it closed the connection'),
     };

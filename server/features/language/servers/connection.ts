@@ -10,13 +10,14 @@ import {
   StreamMessageWriter,
 } from 'vscode-jsonrpc/node';
 import type { InitializeResult, RegistrationParams, ServerCapabilities } from 'vscode-languageserver-protocol';
-import type { Core } from '../../../core/index.ts';
+import { type Core, watchForHang } from '../../../core/index.ts';
 import { messageOf, ToolError } from '../../../protocol/result.ts';
 import { abortable } from '../waiting.ts';
 import { CAPABILITIES } from './capabilities.ts';
 import type { Launch, ServerDefinition } from './catalogue.ts';
 
 const START_MS = 60_000;
+const HUNG_MS = 20_000;
 const KEPT_ERROR_CHARACTERS = 600;
 
 /** One run of a language server, and the protocol's housekeeping. */
@@ -89,6 +90,22 @@ export class Connection {
       source.cancel();
       throw error;
     }
+  }
+
+  /**
+   * Ends the server if it hangs. The protocol has it refuse a `$/` request that it does not know; one that ignores the
+   * first is left alone.
+   */
+  async endIfHung(ping = (): Promise<unknown> => this.request('$/ping', {})): Promise<void> {
+    await ping().catch(() => {});
+    if (this.ended.aborted) return;
+    const stop = watchForHang({
+      patienceMs: HUNG_MS,
+      ping,
+      isBusy: () => this.core.children.isBusy(this.child.pid),
+      onHang: () => this.end(`it gave no answer for ${HUNG_MS / 1000} s.`),
+    });
+    this.ended.addEventListener('abort', stop);
   }
 
   notify(method: string, params: unknown): void {

@@ -65,6 +65,7 @@ export class Session {
   async start(): Promise<void> {
     await this.connection.initialize();
     await this.tsserver?.configure();
+    void this.connection.endIfHung(this.tsserver?.ping);
   }
 
   announce(changes: readonly FileChange[]): void {

@@ -40,6 +40,9 @@ export class Tsserver {
     });
   }
 
+  /** The language server would answer for a compiler that hangs. */
+  readonly ping = (): Promise<unknown> => this.ask('status', {});
+
   /** By default the compiler learns of a new file on Linux only after a second. */
   async configure(): Promise<void> {
     await this.ask('configure', { watchOptions: { synchronousWatchDirectory: true } });
