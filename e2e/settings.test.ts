@@ -71,6 +71,19 @@ test('the debug panel runs a tool from a form, and shows state and the bug repor
   expect(page.errors).toEqual([]);
 });
 
+test('in a narrow pane, the list of pages scrolls to the one that is shown', async () => {
+  const { spaceId } = await berth.call('space_create', { name: 'Narrow' });
+  const window = await openWorkbench(berth, spaceId);
+  await click(window, 'button', 'Settings');
+  await window.locator('[aria-label="Settings pages"] > :last-child button').click();
+  const isInView = async () =>
+    (await window.$('[aria-label="Settings pages"] [aria-current]'))?.isIntersectingViewport({ threshold: 0.9 });
+  await window.setViewport({ width: 480, height: 700 });
+  await until(isInView);
+  await window.reload();
+  await until(isInView);
+});
+
 test('a visitor signs in by pasting a link, whatever address it has', async () => {
   const visitor = await newWindow();
   await visitor.goto(berth.instance.url);

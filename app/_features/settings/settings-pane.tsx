@@ -100,6 +100,14 @@ function Results({
   );
 }
 
+/** Keeps the current page's row in view, also when the pane's width turns the list from a column into a strip. */
+function keepInView(row: HTMLElement | null): (() => void) | undefined {
+  if (!row?.parentElement) return undefined;
+  const observer = new ResizeObserver(() => row.scrollIntoView({ block: 'nearest', inline: 'nearest' }));
+  observer.observe(row.parentElement);
+  return () => observer.disconnect();
+}
+
 export default function SettingsPane({ pane: { paneId, params }, reveal }: PaneProps): ReactNode {
   const entries = useCollection('settings');
   const [query, setQuery] = useState('');
@@ -134,6 +142,7 @@ export default function SettingsPane({ pane: { paneId, params }, reveal }: PaneP
                 key={id}
                 icon={<Glyph className="text-muted" />}
                 isSelected={id === shown?.id}
+                ref={id === shown?.id ? keepInView : undefined}
                 onClick={() => open(id)}
                 className="h-7!"
               >
