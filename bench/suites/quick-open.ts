@@ -1,7 +1,7 @@
 // Finding a file by name among 50,000, beside code-server.
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Browser } from 'puppeteer-core';
-import { timeUntilShown } from '../lib/in-page.ts';
+import { type Timing, timeUntilPainted } from '../lib/in-page.ts';
 import {
   launchBrowser,
   median,
@@ -20,12 +20,12 @@ const SETTLE_MS = 4000;
 const WANTED = [31337, 4242, 17005, 48999, 26011, 9876];
 
 /** From the query's arrival in the field to its file in the list. */
-async function measure(browser: Browser, workbench: Workbench, list: string): Promise<number[]> {
+async function measure(browser: Browser, workbench: Workbench, list: string): Promise<Timing[]> {
   const page = await newWindow(browser);
   await page.goto(await workbench.link());
   await waitForText(page, workbench.tree, 'packages');
   await delay(SETTLE_MS);
-  const times: number[] = [];
+  const times: Timing[] = [];
   for (const number of WANTED) {
     await page.keyboard.down('Control');
     await page.keyboard.press('p');
@@ -33,7 +33,7 @@ async function measure(browser: Browser, workbench: Workbench, list: string): Pr
     await page.waitForSelector('input:focus');
     await delay(300);
     times.push(
-      await timeUntilShown(page, 'input', list, `module${number}.ts`, () =>
+      await timeUntilPainted(page, 'input', list, `module${number}.ts`, () =>
         page.keyboard.sendCharacter(`mdl${number}`),
       ),
     );
@@ -48,8 +48,8 @@ async function measure(browser: Browser, workbench: Workbench, list: string): Pr
 export const run: Suite = async () => {
   const folder = scratchFolder(sourceFiles(50_000));
   const browser = await launchBrowser();
-  const ours: number[][] = [];
-  const theirs: number[][] = [];
+  const ours: Timing[][] = [];
+  const theirs: Timing[][] = [];
   for (let round = 0; round < ROUNDS; round++) {
     ours.push(await measure(browser, await startBerth(folder), '[role="option"]'));
     theirs.push(await measure(browser, await startCodeServer(folder), '.quick-input-list'));
@@ -58,14 +58,21 @@ export const run: Suite = async () => {
     ['first query', 0, 1],
     ['later queries', 1, WANTED.length],
   ] as const;
-  return parts.map(([name, from, to]) => {
-    const middle = (rounds: number[][]): number => median(rounds.flatMap((times) => times.slice(from, to)));
-    return {
-      measure: `Quick open among 50,000 files, ${name}`,
-      unit: 'ms',
-      berth: middle(ours),
-      against: { name: 'code-server', value: middle(theirs) },
-      target: { atMost: 0.5 },
-    };
-  });
+  const ends = [
+    ['paint', 'painted'],
+    ['frame', 'to a frame that starts with the file'],
+  ] as const;
+  return ends.flatMap(([end, words]) =>
+    parts.map(([name, from, to]) => {
+      const middle = (rounds: Timing[][]): number =>
+        median(rounds.flatMap((times) => times.slice(from, to).map((timing) => timing[end])));
+      return {
+        measure: `Quick open among 50,000 files, ${name}, ${words}`,
+        unit: 'ms',
+        berth: middle(ours),
+        against: { name: 'code-server', value: middle(theirs) },
+        target: { atMost: 0.5 },
+      };
+    }),
+  );
 };
