@@ -118,6 +118,39 @@ test('quick open finds a file by some of its letters', async () => {
   await page.waitForSelector(`${row('docs/guide.txt')}[aria-selected="true"]`);
 });
 
+test('quick open ranks in the page, and still finds a new file and an ignored one', async () => {
+  const find = async (query) => {
+    await press(page, 'Control+KeyP');
+    await page.waitForSelector('[role="dialog"] input:focus');
+    await page.keyboard.sendCharacter(query);
+  };
+  const close = async () => {
+    await press(page, 'Escape');
+    await page.waitForSelector('[role="dialog"]', { hidden: true });
+  };
+  // Once the list has come, the match is there by the time that the input event has been handled.
+  await page.evaluate(`addEventListener('input', () => queueMicrotask(() => {
+    window.listed = document.querySelector('[role="listbox"]')?.textContent;
+  }))`);
+  await until(async () => {
+    await find('nts');
+    const listed = await page.evaluate('window.listed');
+    await waitForText(page, 'notes.txt', '[role="option"]');
+    await close();
+    return listed?.includes('notes.txt') && !listed.includes('.gitignore');
+  });
+  writeFiles(root, { 'fresh é.txt': '' });
+  await shown('fresh é.txt');
+  for (const [query, name] of [
+    ['frshe', 'fresh é.txt'],
+    ['dist/out.txt', 'out.txt'],
+  ]) {
+    await find(query);
+    await waitForText(page, name, '[role="option"][aria-selected="true"]');
+    await close();
+  }
+});
+
 test('replace previews, covers unsaved text, leaves out what was dismissed, and can be undone', async () => {
   await page.waitForSelector('.monaco-editor.focused');
   await page.keyboard.type('old ');

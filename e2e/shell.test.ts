@@ -164,3 +164,30 @@ test('a dead link is shown, and what happened meanwhile arrives when it is back'
   await waitForText(remote, 'Connected', 'footer');
   expect([...page.errors, ...other.errors]).toEqual([]);
 });
+
+test('a tab opens in its window before the server has heard of it, and then joins those opened meanwhile', async () => {
+  const spaceId = await spaceWith('Ahead', ['a']);
+  const tunnel = await openTunnel(berth.instance.url);
+  const remote = await openWorkbench(berth, spaceId, tunnel.origin);
+  await showsTabs(remote, [['a']]);
+  // The palette's code must have arrived before the link is cut.
+  await runFromPalette(remote, 'Close tab');
+  await showsTabs(remote, []);
+  tunnel.cut();
+  await click(remote, 'button', 'Settings');
+  await showsTabs(remote, [['Settings']]);
+  await openTab(spaceId, 'b');
+  tunnel.restore();
+  for (const window of [remote, other]) await showsTabs(window, [['b', 'Settings']]);
+  expect(remote.errors).toEqual([]);
+});
+
+test('a tab that the server refuses is taken back, with the reason', async () => {
+  await spaceWith('Refused', ['a']);
+  // The page makes up a new tab's id, and here makes up one that is taken.
+  await openTab((await berth.call('space_create', { name: 'Taken' })).spaceId, 'b', { paneId: 'pane_0000000000' });
+  await page.evaluate('crypto.getRandomValues = (bytes) => bytes');
+  await click(page, 'button', 'Settings');
+  await waitForText(page, 'Another tab has the id');
+  await showsTabs(page, [['a']]);
+});

@@ -130,7 +130,9 @@ export interface PaletteSource {
   prefix?: string;
   when?(context: CommandContext): boolean;
   /** The best matches, best first. The query comes without its prefix, and may be empty. */
-  search(query: string, context: CommandContext, signal: AbortSignal): PaletteItem[] | Promise<PaletteItem[]>;
+  search?(query: string, context: CommandContext, signal: AbortSignal): Promise<PaletteItem[]>;
+  /** The matches that are known without waiting. They show in the key's own frame, until `search` has answered. */
+  atOnce?(query: string, context: CommandContext): PaletteItem[] | undefined;
 }
 
 export interface BarItem {

@@ -1,3 +1,4 @@
+export { afterPaint } from './after-paint.ts';
 export { CommandButton } from './command-button.tsx';
 export type * from './contributions.ts';
 export { canonicalKeys, keysOfEvent } from './keyboard/key-names.ts';

@@ -9,21 +9,36 @@ import { SignIn } from './frame/sign-in.tsx';
 import { EmptySpace, Welcome } from './frame/welcome.tsx';
 import { useActivePane, useShell, useSpace } from './state/store.ts';
 
-const loadDock = (): Promise<typeof import('./dock/dock.tsx')> => import('./dock/dock.tsx');
-const Dock = lazy(loadDock);
+const Dock = lazy(() => import('./dock/dock.tsx'));
 const Overlays = lazy(() => import('./frame/overlays.tsx'));
 
 /** The longest that the rest of the workbench waits for the sidebar. */
 const HEAD_START_MS = 1000;
-/** With no tab open, their code is fetched once the page is at rest. */
+/** With no tab open, the dock is made ready once the page is at rest. */
 const PRELOAD_MS = 200;
 
 function Panes({ mayLoad }: { mayLoad: boolean }): ReactNode {
   const space = useSpace();
-  const count = useShell(({ layout, panes }) => layout && panes.length);
-  if (space && (count === undefined || (count > 0 && !mayLoad))) return <Loading />;
-  if (space && count) return <Dock key={space.spaceId} spaceId={space.spaceId} />;
-  return space?.projectId ? <EmptySpace /> : <Welcome />;
+  const hasTabs = useShell(({ layout, panes }) => layout && panes.length > 0);
+  const [isAtRest, setAtRest] = useState(false);
+  useEffect(() => {
+    if (!mayLoad) return;
+    const timer = setTimeout(() => setAtRest(true), PRELOAD_MS);
+    return () => clearTimeout(timer);
+  }, [mayLoad]);
+  if (space && (hasTabs === undefined || (hasTabs && !mayLoad))) return <Loading />;
+  return (
+    <>
+      {!hasTabs && (space?.projectId ? <EmptySpace /> : <Welcome />)}
+      {space && (hasTabs || isAtRest) && (
+        <div className={hasTabs ? 'absolute inset-0' : 'invisible absolute inset-0'}>
+          <Boundary>
+            <Dock key={space.spaceId} spaceId={space.spaceId} />
+          </Boundary>
+        </div>
+      )}
+    </>
+  );
 }
 
 function WindowTitle(): ReactNode {
@@ -58,12 +73,6 @@ function useIsSidebarDrawn(): boolean {
 function Frame(): ReactNode {
   const projectId = useShell(({ space }) => space?.projectId);
   const mayLoad = useIsSidebarDrawn();
-  useEffect(() => {
-    if (!mayLoad) return;
-    // A failure here shows when the first tab opens.
-    const timer = setTimeout(() => loadDock().catch(() => {}), PRELOAD_MS);
-    return () => clearTimeout(timer);
-  }, [mayLoad]);
   return (
     <>
       <TitleBar hasItems={mayLoad} />

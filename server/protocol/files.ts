@@ -41,3 +41,6 @@ export function compareEntries(a: FileEntry, b: FileEntry): number {
   collator ??= new Intl.Collator('en', { numeric: true });
   return collator.compare(a.path, b.path) || Number(a.path > b.path) - Number(a.path < b.path);
 }
+
+/** How many files quick open lists. */
+export const QUICK_OPEN_FILES = 30;

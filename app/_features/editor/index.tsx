@@ -19,7 +19,7 @@ import { commands } from './commands.ts';
 import type { TextModel } from './monaco/api.ts';
 import type { DiffViewProps } from './monaco/diff-editor.tsx';
 import type { TextViewProps } from './monaco/read-only-editor.tsx';
-import { filePathOf, openFile, openHistory } from './open.ts';
+import { fetchAhead, filePathOf, loadFiles, openFile, openHistory } from './open.ts';
 import { useEditors } from './state.ts';
 
 export {
@@ -31,7 +31,7 @@ export {
   uriOf,
 } from './monaco/api.ts';
 
-export { filePathOf, openFile, openHistory };
+export { fetchAhead, filePathOf, openFile, openHistory };
 
 /** Long enough for the file tree to have the network and the processor to itself. */
 const PREFETCH_DELAY_MS = 600;
@@ -64,12 +64,12 @@ export function TextView(props: TextViewProps): ReactNode {
 
 /** A project file's model, whether or not it has a tab. Edits to it become its draft. */
 export async function holdModel(projectId: string, path: string): Promise<{ model: TextModel; release(): void }> {
-  return (await import('./sync/files.ts')).holdModel({ projectId, path });
+  return (await loadFiles()).holdModel({ projectId, path });
 }
 
 /** Resolves once the server has all that was typed in a file, so that a tool sees the text on screen. */
 export async function whenSent(projectId: string, path: string): Promise<void> {
-  await (await import('./sync/files.ts')).whenSent({ projectId, path });
+  await (await loadFiles()).whenSent({ projectId, path });
 }
 
 function FilePane(props: PaneProps): ReactNode {

@@ -26,14 +26,22 @@ export function filePathOf(pane: Pane | undefined): string | undefined {
 /** Long enough for the new tab to take over the file. */
 const HAND_OVER_MS = 1000;
 
-/** Fetches the text while the server is still opening the tab, which is the one to report a failure. */
-async function fetchAhead(path: string): Promise<void> {
+/** Set once the editor's code has arrived, after which a file is asked for without waiting for a turn. */
+let files: typeof import('./sync/files.ts') | undefined;
+
+export async function loadFiles(): Promise<NonNullable<typeof files>> {
+  files ??= await import('./sync/files.ts');
+  return files;
+}
+
+/** Fetches the text of a file that is about to be opened. Its tab is the one to report a failure. */
+export async function fetchAhead(path: string): Promise<void> {
   const { projectId } = currentContext();
   if (!projectId || mediaTypeOf(path)) return;
-  const held = await import('./sync/files.ts')
-    .then(({ holdModel }) => holdModel({ projectId, path }))
-    .catch(() => undefined);
-  if (held) setTimeout(held.release, HAND_OVER_MS);
+  try {
+    const { release } = await (files ?? (await loadFiles())).holdModel({ projectId, path });
+    setTimeout(release, HAND_OVER_MS);
+  } catch {}
 }
 
 /** Walking through files reuses one tab, which waits neither for the server nor for a new layout. */

@@ -4,7 +4,7 @@ import { call } from '@/_client/index.ts';
 import { filePathOf } from '@/_features/editor/index.tsx';
 import { type Command, type CommandContext, type Feature, runCommand, showView } from '@/_shell/index.ts';
 import { confirm, IconButton } from '@/_ui/index.ts';
-import { quickOpen } from './quick-open.tsx';
+import { PrefetchFileList, quickOpen } from './quick-open.tsx';
 import { FileTree } from './tree/file-tree.tsx';
 import { act } from './tree/lazy-actions.ts';
 import { TreeModel } from './tree/model.ts';
@@ -108,4 +108,5 @@ export const feature: Feature = {
   ],
   commands: commands.map((command) => ({ category: 'Files', when: ({ projectId }) => projectId !== null, ...command })),
   paletteSources: [quickOpen],
+  overlays: [PrefetchFileList],
 };

@@ -4,6 +4,8 @@ import { type DockviewApi, DockviewReact, type DockviewTheme } from 'dockview-re
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useState, type WheelEvent } from 'react';
 import { showMenu } from '@/_ui/index.ts';
 import { activatePane, closePane } from '../state/panes.ts';
+import { currentPanes } from '../state/store.ts';
+import { toDockview } from './convert.ts';
 import { GroupActions } from './group-actions.tsx';
 import { PaneFrame } from './pane-frame.tsx';
 import { LayoutSync } from './sync.ts';
@@ -30,6 +32,13 @@ function scrollStrip({ target, deltaY }: WheelEvent): void {
   (target as Element).closest('[role="tablist"]')?.scrollBy({ left: deltaY });
 }
 
+/** Has an empty dock add and drop a tab out of sight, so that the first real one finds dockview's code compiled. */
+function rehearse(dock: DockviewApi): void {
+  const group = { groupId: 'rehearsal', paneIds: ['rehearsal'], frontPaneId: 'rehearsal', size: 1 };
+  dock.fromJSON(toDockview(group, dock, () => undefined));
+  dock.clear();
+}
+
 export default function Dock({ spaceId }: { spaceId: string }): ReactNode {
   const [dock, setDock] = useState<DockviewApi>();
   useEffect(() => {
@@ -52,7 +61,10 @@ export default function Dock({ spaceId }: { spaceId: string }): ReactNode {
         disableTabsOverflowList
         announcements={false}
         scrollbars="native"
-        onReady={({ api }) => setDock(api)}
+        onReady={({ api }) => {
+          if (currentPanes().length === 0) rehearse(api);
+          setDock(api);
+        }}
       />
     </div>
   );

@@ -16,6 +16,8 @@ function useIsVisible(api: IDockviewPanelProps['api']): boolean {
     const update = (): void => {
       cancelAnimationFrame(frame);
       queueMicrotask(() => {
+        // A pane that goes lets go of its content first, which the browser then need not restyle as hidden.
+        if (!api.isVisible) flushSync(() => setVisible(false));
         // Drawn within that frame: left to React's own turn, the pane would come a frame later.
         frame = requestAnimationFrame(() => flushSync(() => setVisible(api.isVisible)));
       });

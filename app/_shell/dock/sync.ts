@@ -2,6 +2,7 @@ import { groupsOf, type Layout, type LayoutNode, paneIdsOf } from '@protocol/lay
 import type { DockviewApi } from 'dockview-react';
 import { call } from '@/_client/index.ts';
 import { tryTo } from '@/_ui/index.ts';
+import { inTurn } from '../state/openings.ts';
 import { useShell } from '../state/store.ts';
 import { fromDockview, PANEL, sameSplits, toDockview } from './convert.ts';
 
@@ -65,7 +66,10 @@ export class LayoutSync {
     if (tabsOf(now) === tabsOf(this.agreed) && sameSplits(now.root, this.agreed.root)) return;
     this.agreed = now;
     this.savesInFlight++;
-    const saved = await tryTo('save the layout', call('space_arrange', { spaceId: this.spaceId, ...now }));
+    const saved = await tryTo(
+      'save the layout',
+      inTurn(() => call('space_arrange', { spaceId: this.spaceId, ...now })),
+    );
     this.savesInFlight--;
     this.leastRevision = saved?.revision ?? 0;
     this.drawn = undefined;
@@ -74,14 +78,15 @@ export class LayoutSync {
 
   private draw(): void {
     const { layout, panes } = useShell.getState();
-    if (!layout?.root || layout.spaceId !== this.spaceId || layout === this.drawn) return;
+    if (layout?.spaceId !== this.spaceId || layout === this.drawn) return;
     if (this.savesInFlight > 0 || layout.revision < this.leastRevision) return;
     this.drawn = layout;
     const { dock } = this;
     const titleOf = (id: string): string | undefined =>
       dock.getPanel(id)?.title ?? panes.find((pane) => pane.paneId === id)?.title;
     const focused = document.activeElement;
-    if (sameSplits(layout.root, this.picture().root)) this.drawTabs(layout.root, titleOf);
+    if (!layout.root) dock.clear();
+    else if (sameSplits(layout.root, this.picture().root)) this.drawTabs(layout.root, titleOf);
     else dock.fromJSON(toDockview(layout.root, dock, titleOf), { reuseExistingPanels: true });
     const active = dock.getPanel(layout.recentPaneIds[0] ?? '');
     if (active && active !== dock.activePanel) active.api.setActive();

@@ -9,7 +9,7 @@ import { contributions } from '../state/registry.ts';
 import { showPalette, useProjectId, useSpace } from '../state/store.ts';
 import { ConnectionStatus } from './connection.tsx';
 
-function Items({ items }: { items: BarItem[] }): ReactNode {
+function Items({ items }: { items: readonly BarItem[] }): ReactNode {
   const projectId = useProjectId();
   return items.map(({ id, component: Item }) => (
     <Boundary key={`${id} ${projectId}`} isQuiet>

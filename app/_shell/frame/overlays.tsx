@@ -4,11 +4,15 @@ import { Palette } from '../palette/palette.tsx';
 import { useShell } from '../state/store.ts';
 import { Slots } from './slots.tsx';
 
-export default function Overlays(): ReactNode {
+function PaletteIfOpen(): ReactNode {
   const query = useShell((state) => state.palette);
+  return query !== undefined && <Palette query={query} />;
+}
+
+export default function Overlays(): ReactNode {
   return (
     <>
-      {query !== undefined && <Palette query={query} />}
+      <PaletteIfOpen />
       <Slots point="overlays" />
       <OverlayHost />
     </>

@@ -75,7 +75,7 @@ function spaceItems(): PaletteItem[] {
 }
 
 function listed(id: string, title: string, items: () => PaletteItem[], prefix?: string): PaletteSource {
-  return { id, title, prefix, search: (query) => filterItems(items(), query).slice(0, prefix ? undefined : FEW) };
+  return { id, title, prefix, atOnce: (query) => filterItems(items(), query).slice(0, prefix ? undefined : FEW) };
 }
 
 export function paletteSources(): PaletteSource[] {

@@ -1,10 +1,11 @@
-import type { SplitRequest } from '@protocol/layout.ts';
-import type { Pane, Placement } from '@protocol/spaces.ts';
+import type { WantedPane } from '@protocol/arrange.ts';
+import type { Pane } from '@protocol/spaces.ts';
 import { call } from '@/_client/index.ts';
 import { tryTo } from '@/_ui/index.ts';
+import { inTurn, startOpening } from './openings.ts';
 import { paneKind } from './registry.ts';
 import { useSidebar } from './sidebar.ts';
-import { switchSpace } from './spaces.ts';
+import { publishPanes, switchSpace } from './spaces.ts';
 import { currentContext, currentPanes, type RequestOptions, request, useShell } from './store.ts';
 
 const MAX_REMEMBERED_TABS = 50;
@@ -14,17 +15,7 @@ const NARROW_PX = 640;
 /** The tabs that were closed in this window, latest last. */
 const closedPanes: Pane[] = [];
 
-export interface OpenPaneOptions extends RequestOptions {
-  kind: string;
-  key: string;
-  title: string;
-  /** Stored with the pane. */
-  params?: Record<string, unknown>;
-  placement?: Placement;
-  split?: SplitRequest;
-  /** A preview tab gives way to the next preview, until it is edited or double-clicked. */
-  isPreview?: boolean;
-}
+export type OpenPaneOptions = WantedPane & RequestOptions;
 
 /** Opens a pane in this window's space, or brings forward the one of that kind and key. A failure is shown. */
 export async function openPane({ reveal, focus, ...wanted }: OpenPaneOptions): Promise<Pane | undefined> {
@@ -36,9 +27,21 @@ export async function openPane({ reveal, focus, ...wanted }: OpenPaneOptions): P
     if (existing.isPreview && !wanted.isPreview) await updatePane(existing.paneId, { isPreview: false });
     return existing;
   }
-  const pane = await tryTo(`open ${wanted.title}`, call('space_open_pane', { ...wanted, spaceId }));
+  // A new tab is drawn at once, by the rules that the server will apply to it.
+  const opening = spaceId && !existing ? startOpening(spaceId, wanted) : undefined;
+  const paneId = opening?.pane.paneId;
+  const answer = inTurn(() => call('space_open_pane', { ...wanted, spaceId, paneId }));
+  if (paneId) {
+    publishPanes();
+    request(paneId, { reveal, focus });
+  }
+  const pane = await tryTo(`open ${wanted.title}`, answer);
+  if (opening) {
+    opening.revision = pane?.revision ?? 0;
+    publishPanes();
+  }
   if (pane && !spaceId) switchSpace(pane.spaceId);
-  if (pane) request(pane.paneId, { reveal, focus });
+  if (pane && pane.paneId !== paneId) request(pane.paneId, { reveal, focus });
   return pane;
 }
 
@@ -51,7 +54,10 @@ export async function updatePane(
   paneId: string,
   changes: Partial<Pick<Pane, 'key' | 'title' | 'params' | 'isPinned'> & { isPreview: false }>,
 ): Promise<void> {
-  await tryTo('change the tab', call('space_update_pane', { paneId, ...changes }));
+  await tryTo(
+    'change the tab',
+    inTurn(() => call('space_update_pane', { paneId, ...changes })),
+  );
 }
 
 /** Asks each pane's feature in turn, and stops at the first that says no. */
@@ -69,7 +75,13 @@ export async function closePanes(paneIds: string[], { force = false }: { force?:
   const panes = currentPanes().filter((pane) => paneIds.includes(pane.paneId));
   if (!force && !(await mayClose(panes, projectId))) return false;
   if (!force && activePane && paneIds.includes(activePane.paneId)) focusSuccessorOf(activePane.paneId);
-  if (!(await tryTo('close the tab', call('space_close_panes', { paneIds })))) return false;
+  if (
+    !(await tryTo(
+      'close the tab',
+      inTurn(() => call('space_close_panes', { paneIds })),
+    ))
+  )
+    return false;
   if (!force) closedPanes.push(...panes.filter((pane) => paneKind(pane.kind)?.reopen !== false));
   closedPanes.splice(0, closedPanes.length - MAX_REMEMBERED_TABS);
   return true;

@@ -1,15 +1,22 @@
 import type { Feature, PaneKind } from '../contributions.ts';
 
 let features: readonly Feature[] = [];
+const gathered = new Map<keyof Feature, unknown>();
 
 export function registerFeatures(all: readonly Feature[]): void {
   features = all;
+  gathered.clear();
 }
 
 type Contribution<Point extends keyof Feature> = NonNullable<Feature[Point]>[number];
 
 /** What all features add at one point, by `order`, and then in the order of the features. */
-export function contributions<Point extends keyof Feature>(point: Point): Contribution<Point>[] {
+export function contributions<Point extends keyof Feature>(point: Point): readonly Contribution<Point>[] {
+  if (!gathered.has(point)) gathered.set(point, gather(point));
+  return gathered.get(point) as Contribution<Point>[];
+}
+
+function gather<Point extends keyof Feature>(point: Point): Contribution<Point>[] {
   const orderOf = (item: object): number => (item as { order?: number }).order ?? 100;
   return features
     .flatMap((feature): Contribution<Point>[] => feature[point] ?? [])

@@ -1,27 +1,41 @@
 import { paneIdsOf } from '@protocol/layout.ts';
-import { lastShown, type Space } from '@protocol/spaces.ts';
+import { lastShown, type Pane, type Space } from '@protocol/spaces.ts';
 import { attempt, readCollection, watchChannel, watchCollection } from '@/_client/index.ts';
-import { request, useShell } from './store.ts';
+import { type Tabs, withOpenings } from './openings.ts';
+import { currentPanes, request, useShell } from './store.ts';
 
 /** The space that this window was asked to show. It may not have been pushed yet. */
 let wantedId: string | undefined;
 let followed: { spaceId: string; stop(): void } | undefined;
+/** The last panes and layout from the server that agreed. */
+let stored: Tabs | undefined;
 
 const spaceInAddress = (): string | undefined => new URLSearchParams(location.hash.slice(1)).get('space') ?? undefined;
 
+function unlessAlike(pane: Pane, shown: Pane | undefined): Pane {
+  return shown && (shown === pane || JSON.stringify(shown) === JSON.stringify(pane)) ? shown : pane;
+}
+
 /** Panes and their layout arrive apart, and are drawn only once they agree. */
-function publishPanes(): void {
+export function publishPanes(): void {
   const { space, layout: before, activePaneId } = useShell.getState();
   if (!space) return;
-  const panes = readCollection('panes', space.spaceId);
-  const layout = readCollection('layouts', space.spaceId)?.get(space.spaceId);
-  if (!panes || !layout) return;
-  const paneIds = paneIdsOf(layout.root);
-  if (paneIds.length !== panes.size || !paneIds.every((id) => panes.has(id))) return;
+  const pushedPanes = readCollection('panes', space.spaceId);
+  const pushedLayout = readCollection('layouts', space.spaceId)?.get(space.spaceId);
+  if (pushedPanes && pushedLayout) {
+    const paneIds = paneIdsOf(pushedLayout.root);
+    if (paneIds.length === pushedPanes.size && paneIds.every((id) => pushedPanes.has(id)))
+      stored = { panes: [...pushedPanes.values()], layout: pushedLayout };
+  }
+  if (stored?.layout.spaceId !== space.spaceId) return;
+  const { panes, layout } = withOpenings(stored);
+  // A pane that the server only confirms keeps its object, so that it is not drawn again.
+  const shown = new Map(currentPanes().map((pane) => [pane.paneId, pane]));
+  const byId = new Map(panes.map((pane) => [pane.paneId, unlessAlike(pane, shown.get(pane.paneId))]));
   useShell.setState({
-    panes: paneIds.flatMap((id) => panes.get(id) ?? []),
+    panes: paneIdsOf(layout.root).flatMap((id) => byId.get(id) ?? []),
     layout,
-    activePaneId: activePaneId && panes.has(activePaneId) ? activePaneId : layout.recentPaneIds[0],
+    activePaneId: activePaneId && byId.has(activePaneId) ? activePaneId : layout.recentPaneIds[0],
   });
   if (!before && layout.recentPaneIds[0] && !useShell.getState().focus) request(layout.recentPaneIds[0]);
 }
@@ -40,6 +54,7 @@ function follow(spaceId: string): void {
 }
 
 function show(space: Space | undefined): void {
+  stored = undefined;
   useShell.setState({ space, panes: [], layout: undefined, activePaneId: undefined, reveals: {} });
   history.replaceState(history.state, '', space ? `#space=${space.spaceId}` : location.pathname);
   if (!space) return;

@@ -13,7 +13,7 @@ export interface ShellState {
   /** Undefined while loading. It always holds exactly `panes`. */
   layout: Layout | undefined;
   activePaneId: string | undefined;
-  /** Set while the space has panes and their code has loaded. */
+  /** Set once the code that draws the panes has loaded. */
   dock: DockviewApi | undefined;
   /** What each pane or view, by its id, was last asked to show. */
   reveals: Record<string, Record<string, unknown>>;

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import type { Dispose } from '../../core/index.ts';
 import type { FileChange } from '../../protocol/watcher.ts';
 import type { Watcher } from '../watcher/index.ts';
@@ -7,6 +8,15 @@ import type { Ripgrep } from './ripgrep.ts';
 export const MAX_INDEXED_FILES = 1_000_000;
 /** A project's list is dropped when nobody has asked for it for this long. */
 const IDLE_MS = 5 * 60 * 1000;
+
+const versions = new WeakMap<readonly string[], string>();
+
+/** The same for any two lists of the same paths. */
+export function versionOfList(paths: readonly string[]): string {
+  const version = versions.get(paths) ?? createHash('sha256').update(paths.join('\0')).digest('base64url');
+  versions.set(paths, version);
+  return version;
+}
 
 interface Kept {
   paths: Promise<readonly string[]> | undefined;
@@ -38,6 +48,13 @@ export class FileIndex {
       () => this.forget(projectId),
     );
     return paths;
+  }
+
+  /** Whether the project has more files than `count`. It counts no further, and keeps none. */
+  async exceeds(projectId: string, count: number): Promise<boolean> {
+    let seen = this.kept.get(projectId)?.known?.length ?? 0;
+    if (seen === 0) await this.eachFile(projectId, () => ++seen <= count);
+    return seen > count;
   }
 
   forget(projectId: string): void {
@@ -72,12 +89,13 @@ export class FileIndex {
 
   private async walk(projectId: string): Promise<readonly string[]> {
     const paths: string[] = [];
-    await this.ripgrep.run(projectId, {
-      args: ['--files', '--null', ...this.ripgrep.walkArguments(projectId)],
-      separator: '\0',
-      onRecord: (path) => paths.push(path) < MAX_INDEXED_FILES,
-    });
+    await this.eachFile(projectId, (path) => paths.push(path) < MAX_INDEXED_FILES);
     return paths.sort();
+  }
+
+  private async eachFile(projectId: string, onRecord: (path: string) => boolean): Promise<void> {
+    const args = ['--files', '--null', ...this.ripgrep.walkArguments(projectId)];
+    await this.ripgrep.run(projectId, { args, separator: '\0', onRecord });
   }
 }
 

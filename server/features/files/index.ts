@@ -7,6 +7,7 @@ import { changeTools } from './changes/tools.ts';
 import { Trash } from './changes/trash.ts';
 import { Uploads } from './changes/uploads.ts';
 import { FileIndex } from './file-index.ts';
+import { findTools } from './find-tools.ts';
 import { Listing } from './listing.ts';
 import { Ripgrep } from './ripgrep.ts';
 import { Search } from './search/search.ts';
@@ -30,7 +31,8 @@ export async function createFiles(core: Core, services: { projects: Projects; wa
   return {
     service: index as Files,
     tools: {
-      ...browseTools(core, projects, listing, index),
+      ...browseTools(core, projects, listing),
+      ...findTools(core, projects, index),
       ...searchTools(new Search(ripgrep, services), editor),
       ...changeTools(operations, trash, new Uploads(core, operations)),
     },

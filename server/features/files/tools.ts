@@ -1,11 +1,9 @@
-import { stat } from 'node:fs/promises';
 import * as z from 'zod';
 import { type Core, defineTool } from '../../core/index.ts';
 import type { FileEntry } from '../../protocol/files.ts';
 import { ProjectId, ProjectPath } from '../../protocol/schemas.ts';
 import type { Projects } from '../project/index.ts';
 import { prepareDownload } from './download.ts';
-import type { FileIndex } from './file-index.ts';
 import type { Listing } from './listing.ts';
 
 const Entry = z.object({
@@ -19,17 +17,7 @@ function renderEntry({ path, kind, ignored, link }: FileEntry): string {
   return `${path}${kind === 'folder' ? '/' : ''}${ignored ? ' (ignored)' : ''}${link ? ` (link, ${link})` : ''}`;
 }
 
-/** A file named by its whole path is found even when it is ignored, as `.env` usually is. */
-async function namedFile(projects: Projects, projectId: string, query: string): Promise<string | undefined> {
-  try {
-    const { absolute, path } = await projects.resolve(projectId, query.trim());
-    return (await stat(absolute)).isFile() ? path : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-export const browseTools = (core: Core, projects: Projects, listing: Listing, index: FileIndex) => ({
+export const browseTools = (core: Core, projects: Projects, listing: Listing) => ({
   workspace_list: defineTool({
     description: 'List a folder of the project.',
     capabilities: ['read'],
@@ -47,28 +35,6 @@ export const browseTools = (core: Core, projects: Projects, listing: Listing, in
         ...entries.map(renderEntry),
         ...(truncated ? ['There are more. List a folder inside, or raise limit.'] : []),
       ].join('\n') || 'The folder is empty.',
-  }),
-  workspace_find_files: defineTool({
-    description: 'Find files by a part of their name or path, with letters left out as you like. The best come first.',
-    capabilities: ['read'],
-    input: z.object({
-      projectId: ProjectId,
-      query: z.string().max(500).describe('As in "usrctl" for UserController.ts'),
-      limit: z.int().min(1).max(1000).default(30).describe('The most files to return'),
-    }),
-    output: z.object({ files: z.array(z.object({ path: z.string(), indexes: z.array(z.int()) })) }),
-    run: async ({ projectId, query, limit }) => {
-      const [{ findFiles }, paths, named] = await Promise.all([
-        import('./fuzzy.ts'),
-        index.list(projectId),
-        namedFile(projects, projectId, query),
-      ]);
-      const found = findFiles(paths, query, limit);
-      if (named === undefined) return { files: found };
-      const first = { path: named, indexes: Array.from({ length: named.length }, (_, at) => at) };
-      return { files: [first, ...found.filter(({ path }) => path !== named)].slice(0, limit) };
-    },
-    render: ({ files }) => files.map(({ path }) => path).join('\n') || 'No file matches.',
   }),
   workspace_download: defineTool({
     description:

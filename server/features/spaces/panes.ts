@@ -1,20 +1,23 @@
 import { Channel, Collection, type Database, Emitter, newId } from '../../core/index.ts';
-import type { Layout, LayoutNode, SplitRequest } from '../../protocol/layout.ts';
+import {
+  type Arrangement,
+  bringForward,
+  groupOf,
+  makeRoom,
+  newPane,
+  reconcile,
+  replacedBy,
+  type WantedPane,
+} from '../../protocol/arrange.ts';
+import type { Layout, LayoutNode } from '../../protocol/layout.ts';
 import { ToolError } from '../../protocol/result.ts';
 import type { Pane, PaneCue, Placement } from '../../protocol/spaces.ts';
-import { type Arrangement, bringForward, groupOf, insertAfter, reconcile, splitOff } from './arrange.ts';
 
 export const MAX_PANES_PER_SPACE = 1000;
 
-export interface NewPane {
-  kind: string;
-  key: string;
-  title: string;
-  params?: Record<string, unknown> | undefined;
-  placement?: Placement | undefined;
-  isPreview?: boolean | undefined;
-  /** Overrides `placement` for where a new pane first goes. */
-  split?: SplitRequest | undefined;
+export interface NewPane extends WantedPane {
+  /** The id for a new pane, from a window that has already drawn it. */
+  paneId?: string | undefined;
   /** Keeps it off the disk, so that it is gone after a restart. */
   transient?: boolean | undefined;
   /** Names the panes that it must not cover. */
@@ -67,34 +70,24 @@ export class Panes {
   }
 
   async open(spaceId: string, wanted: NewPane, makeActive: boolean): Promise<Pane> {
-    const { kind, key, title, params, placement = 'main', isPreview = false } = wanted;
+    const { kind, key, params, isPreview = false, paneId = newId('pane') } = wanted;
     const others = this.all.values(spaceId);
     const existing = others.find((pane) => pane.kind === kind && pane.key === key);
     if (!existing && others.length >= MAX_PANES_PER_SPACE) {
       throw new ToolError('LIMIT_EXCEEDED', `A space holds at most ${MAX_PANES_PER_SPACE} tabs. Close some first.`);
     }
+    if (!existing && this.all.get(paneId)) {
+      throw new ToolError('CONFLICT', `Another tab has the id ${paneId}. Leave paneId out to get a new one.`);
+    }
     const pane: Pane = existing
       ? { ...existing, params: params ?? existing.params, isPreview: existing.isPreview && isPreview }
-      : {
-          paneId: newId('pane'),
-          spaceId,
-          kind,
-          key,
-          title,
-          params: params ?? {},
-          placement,
-          isPinned: false,
-          isPreview,
-        };
+      : newPane(spaceId, paneId, wanted);
     if (wanted.transient) this.transientIds.add(pane.paneId);
-    const replaced = isPreview && !existing ? others.filter((other) => other.isPreview) : [];
+    const replaced = existing ? [] : replacedBy(pane, others);
     await this.edit(spaceId, {
       put: [pane],
       remove: replaced,
-      before: (layout) => {
-        if (wanted.split && !existing) return splitOff(layout, wanted.split, pane.paneId);
-        return replaced[0] ? insertAfter(layout, replaced[0].paneId, pane.paneId) : layout;
-      },
+      before: (layout) => (existing ? layout : makeRoom(layout, pane.paneId, wanted.split, replaced[0])),
       after: (layout) => {
         const front = this.all.get(groupOf(layout.root, pane.paneId)?.frontPaneId ?? '');
         return front && wanted.staysBehind?.(front) ? layout : bringForward(layout, pane.paneId, makeActive);

@@ -90,6 +90,11 @@ export const spaceTools = (spaces: Spaces) => ({
     capabilities: ['owner'],
     input: z.object({
       spaceId: SpaceId.optional(),
+      paneId: z
+        .string()
+        .regex(/^pane_[0-9a-f]{10}$/, 'It is pane_ and ten hexadecimal digits')
+        .optional()
+        .describe('The id for a new tab'),
       kind: Name.describe('The kind of tab, such as settings'),
       key: Key,
       title: Title,
@@ -99,9 +104,12 @@ export const spaceTools = (spaces: Spaces) => ({
       isPreview: z.boolean().optional().describe('Let the next preview replace it'),
       focus: z.boolean().optional().describe('Give it the keyboard in every window that shows the space'),
     }),
-    output: z.custom<Pane>(),
+    output: z.custom<Pane & { revision: number }>(),
     unlogged: ['params'],
-    run: (request) => spaces.showPane({ ...request, activate: true }),
+    run: async (request) => {
+      const pane = await spaces.showPane({ ...request, activate: true });
+      return { ...pane, revision: spaces.layouts.get(pane.spaceId)?.revision ?? 0 };
+    },
   }),
   space_update_pane: defineTool({
     description: 'Pin a tab, keep a preview, or change what a tab shows.',

@@ -1,7 +1,7 @@
 import { pathOfTab } from '@protocol/editor-tabs.ts';
-import { type ReactNode, useEffect, useLayoutEffect, useRef } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef } from 'react';
 import { useStore } from 'zustand';
-import type { PaneProps } from '@/_shell/index.ts';
+import { afterPaint, type PaneProps } from '@/_shell/index.ts';
 import { announceEditor, type CodeEditor, type TextModel } from '../monaco/api.ts';
 import { useSettingsOptions } from '../monaco/options.ts';
 import { returnEditor, setOptions, takeEditor } from '../monaco/pool.ts';
@@ -89,34 +89,37 @@ export function CodeView({
   const ruler = useStore(open.view, (view) => view.indentation?.maxLineLength);
   const readOnly = Boolean(state?.isReadOnly && !state.isDirty);
   const copy = pane.key.slice(pathOfTab(pane.key).length);
+  const options = useMemo(
+    () => ({ ...settings, readOnly, rulers: ruler ? [ruler] : [], ariaLabel: `Text of ${open.file.path}` }),
+    [settings, readOnly, ruler, open],
+  );
+  const configure = useEffectEvent((taken: CodeEditor) => setOptions(taken, options));
 
   useLayoutEffect(() => {
     if (!isVisible || !host.current || model.isDisposed()) return;
     const taken = takeEditor(open.monaco, host.current);
     const viewKey = `${open.file.projectId}/${open.file.path}${copy}`;
+    // Options are cheaper to set while there is no view to redraw.
+    configure(taken);
     taken.setModel(model);
     taken.restoreViewState(recallView(viewKey) ?? recallView(`${open.file.projectId}/${open.file.path}`));
-    const stops = [
-      follow(taken, model, open, viewKey),
-      announceEditor({ monaco: open.monaco, editor: taken, ...open.file }),
-    ];
+    const unfollow = follow(taken, model, open, viewKey);
+    let withdraw: (() => void) | undefined;
+    const cancel = afterPaint(() => {
+      withdraw = announceEditor({ monaco: open.monaco, editor: taken, ...open.file });
+    });
     onEditor(taken);
     return () => {
       onEditor(undefined);
-      for (const stop of stops) stop();
-      returnEditor(taken);
+      unfollow();
+      cancel();
+      returnEditor(taken, withdraw);
     };
   }, [isVisible, open, model, copy, onEditor]);
 
   useLayoutEffect(() => {
-    if (editor)
-      setOptions(editor, {
-        ...settings,
-        readOnly,
-        rulers: ruler ? [ruler] : [],
-        ariaLabel: `Text of ${open.file.path}`,
-      });
-  }, [editor, settings, readOnly, ruler, open]);
+    if (editor) setOptions(editor, options);
+  }, [editor, options]);
 
   useLayoutEffect(() => {
     if (editor?.getModel() !== model) return;

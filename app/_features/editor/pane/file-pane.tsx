@@ -5,6 +5,7 @@ import type { PaneProps } from '@/_shell/index.ts';
 import { Boundary, ErrorState } from '@/_ui/index.ts';
 import { loadMonaco } from '../monaco/api.ts';
 import { warmUp } from '../monaco/pool.ts';
+import { loadFiles } from '../open.ts';
 import { useEditors } from '../state.ts';
 import { Link } from '../sync/link.ts';
 import { deliverLeftovers } from '../sync/outbox.ts';
@@ -16,12 +17,7 @@ const MediaPreview = lazy(() => import('../previews/media-preview.tsx'));
 /** Gets ready what the first file will need, and hands in what earlier windows typed while offline. */
 export async function prepare(projectId: string): Promise<void> {
   Link.of(projectId);
-  await Promise.all([
-    deliverLeftovers(),
-    loadMonaco().then(warmUp),
-    import('../sync/files.ts'),
-    import('./status.tsx'),
-  ]);
+  await Promise.all([deliverLeftovers(), loadMonaco().then(warmUp), loadFiles(), import('./status.tsx')]);
 }
 
 export default function FilePane(props: PaneProps): ReactNode {

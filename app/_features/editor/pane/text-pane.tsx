@@ -22,28 +22,33 @@ const MODES = [
 ] as const;
 type Mode = (typeof MODES)[number]['value'];
 
+const RELEASE_DELAY_MS = 200;
+
 function useOpenFile(file: ProjectFile): OpenFile | undefined {
   const monaco = useMonaco();
   const [open, setOpen] = useState<OpenFile>();
   useLayoutEffect(() => {
     if (!monaco) return;
+    let stop = (): void => {};
     let release = (): void => {};
     const hold = (): void => {
       const held = holdFile(monaco, file);
       // Another file may take the path of one that has moved, before this tab follows.
-      const stop = held.open.view.subscribe(({ isMoved }) => {
+      stop = held.open.view.subscribe(({ isMoved }) => {
         if (!isMoved) return;
+        stop();
         release();
         hold();
       });
-      release = () => {
-        stop();
-        held.release();
-      };
+      release = held.release;
       setOpen(held.open);
     };
     hold();
-    return () => release();
+    return () => {
+      stop();
+      // Disposing of a model takes a while, and the next file should not wait for that.
+      setTimeout(release, RELEASE_DELAY_MS);
+    };
   }, [monaco, file]);
   return open?.file.path === file.path ? open : undefined;
 }

@@ -1,7 +1,7 @@
 import { baseName } from '@protocol/paths.ts';
 import { call } from '@/_client/index.ts';
 import { toast, tryTo } from '@/_ui/index.ts';
-import { loadMonaco, type Monaco, type ProjectFile, type TextModel } from '../monaco/api.ts';
+import { loadMonaco, type Monaco, monacoIfLoaded, type ProjectFile, type TextModel } from '../monaco/api.ts';
 import { useEditors } from '../state.ts';
 import { readSetting } from './model.ts';
 import { OpenFile } from './open-file.ts';
@@ -56,7 +56,7 @@ export function holdFile(monaco: Monaco, file: ProjectFile): { open: OpenFile; r
 }
 
 export async function holdModel(file: ProjectFile): Promise<{ model: TextModel; release(): void }> {
-  const { open, release } = holdFile(await loadMonaco(), file);
+  const { open, release } = holdFile(monacoIfLoaded() ?? (await loadMonaco()), file);
   const { model, failure } = await open.until((view) => view.model ?? view.failure);
   if (model) return { model, release };
   release();

@@ -5,7 +5,7 @@ import { FilePlus, FolderOpen, FolderX } from 'lucide-react';
 import { type MouseEvent, type ReactNode, useEffect, useId, useMemo, useRef } from 'react';
 import { useStore } from 'zustand';
 import { useCollection, useItem } from '@/_client/index.ts';
-import { filePathOf, openFile } from '@/_features/editor/index.tsx';
+import { fetchAhead, filePathOf, openFile } from '@/_features/editor/index.tsx';
 import { runCommand, useActivePane, type ViewProps } from '@/_shell/index.ts';
 import {
   Banner,
@@ -89,11 +89,18 @@ export function FileTree({ projectId, focusRequest }: ViewProps): ReactNode {
       const others = [...selected].filter((path) => path !== entry.path);
       model.select(selected.has(entry.path) ? others : [...others, entry.path]);
     } else {
+      // A row that was clicked is in view, and scrolling to it would cost a layout.
+      scrolledTo.current = entry.path;
       model.select([entry.path]);
       if (entry.kind === 'folder') model.toggle(entry.path);
       else if (event.altKey) void openFile(entry.path, { placement: 'beside' });
       else void openFile(entry.path, { isPreview: event.detail < 2, focus: event.detail >= 2 });
     }
+  };
+  const press = (event: MouseEvent): void => {
+    const entry = model.entryAt(pathAt(event));
+    const isPlain = event.button === 0 && !event.shiftKey && !event.ctrlKey && !event.metaKey;
+    if (isPlain && entry?.kind === 'file') void fetchAhead(entry.path);
   };
   const showMenu = (event: MouseEvent<HTMLElement>): void => {
     if (event.target instanceof HTMLInputElement) return;
@@ -154,6 +161,7 @@ export function FileTree({ projectId, focusRequest }: ViewProps): ReactNode {
         items={rows}
         getKey={keyOf}
         className={clsx('group/tree outline-none', rows.length === 0 ? 'max-h-0' : 'pb-6')}
+        onPointerDown={press}
         onClick={click}
         onContextMenu={showMenu}
         onKeyDown={(event) => event.target === event.currentTarget && handleKey(event, model, entries)}

@@ -1,12 +1,14 @@
 import clsx from 'clsx';
 import fuzzysort from 'fuzzysort';
 import { Search } from 'lucide-react';
-import { Fragment, type KeyboardEvent, type ReactNode, useEffect, useId, useState } from 'react';
+import { Fragment, type KeyboardEvent, type ReactNode, useDeferredValue, useEffect, useId, useState } from 'react';
 import { Spinner } from '../../content/indicators.tsx';
 import type { PickItem } from '../questions.ts';
 import { Modal } from './modal.tsx';
 
 const MAX_ROWS = 200;
+/** As many as fit in the box. They are drawn in the key's own frame, and the rest after it. */
+const ROWS_IN_VIEW = 13;
 
 /** The items that match, best first; all of them for an empty query. */
 export function filterItems<Item extends { label: string; detail?: string | undefined }>(
@@ -52,6 +54,8 @@ export function Picker<Value>(props: PickerProps<Value>): ReactNode {
   const [moved, setMoved] = useState({ query, to: 0 });
   const [isEntered, setEntered] = useState(false);
   const selected = Math.min(moved.query === query ? moved.to : 0, items.length - 1);
+  const isSettled = useDeferredValue(query) === query;
+  const drawn = isSettled ? items : items.slice(0, ROWS_IN_VIEW);
   const select = (to: number): void => setMoved({ query, to });
 
   useEffect(() => {
@@ -110,7 +114,7 @@ export function Picker<Value>(props: PickerProps<Value>): ReactNode {
         aria-label="Results"
         className="scroll-py-8 overflow-y-auto p-1.5 empty:hidden"
       >
-        {items.map(({ value, label: text, detail, icon, hint, group }, position) => (
+        {drawn.map(({ value, label: text, detail, icon, hint, group }, position) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: a row is its position, and holds no state
           <Fragment key={position}>
             {group && group !== items[position - 1]?.group && (

@@ -1,19 +1,23 @@
-import { newId } from '../../core/index.ts';
-import {
-  groupsOf,
-  type Layout,
-  type LayoutNode,
-  paneIdsOf,
-  type SplitRequest,
-  type TabGroup,
-  tidy,
-} from '../../protocol/layout.ts';
-import type { Pane } from '../../protocol/spaces.ts';
+import { groupsOf, type Layout, type LayoutNode, paneIdsOf, type SplitRequest, type TabGroup, tidy } from './layout.ts';
+import type { Pane, Placement } from './spaces.ts';
 
 /** The part of a layout that these functions work on. None of them changes its arguments. */
 export type Arrangement = Pick<Layout, 'root' | 'recentPaneIds'>;
 
 export type Placed = Pick<Pane, 'paneId' | 'placement' | 'isPinned'>;
+
+export interface WantedPane {
+  kind: string;
+  key: string;
+  title: string;
+  /** Stored with the pane. */
+  params?: Record<string, unknown> | undefined;
+  placement?: Placement | undefined;
+  /** A preview tab gives way to the next preview, until it is edited or double-clicked. */
+  isPreview?: boolean | undefined;
+  /** Overrides `placement` for where a new pane first goes. */
+  split?: SplitRequest | undefined;
+}
 
 const BOTTOM_SHARE = 0.32;
 
@@ -34,14 +38,22 @@ function pair(direction: 'row' | 'column', first: LayoutNode, second: LayoutNode
   return { direction, children, size };
 }
 
-function groupOfOne(paneId: string): TabGroup {
-  return { groupId: newId('group'), paneIds: [paneId], frontPaneId: paneId, size: 1 };
+/** Named after a pane, so that a window which runs ahead of the server makes the same group as the server will. */
+function freeGroupId(root: LayoutNode | null, paneId: string): string {
+  const taken = new Set(groupsOf(root).map(({ groupId }) => groupId));
+  let count = 1;
+  while (taken.has(`group_${paneId}_${count}`)) count++;
+  return `group_${paneId}_${count}`;
+}
+
+function groupOfOne(root: LayoutNode | null, paneId: string): TabGroup {
+  return { groupId: freeGroupId(root, paneId), paneIds: [paneId], frontPaneId: paneId, size: 1 };
 }
 
 /** Adds a pane to the last-used group of its placement, or makes that group. It goes behind the group's front pane. */
 function place({ root, recentPaneIds }: Arrangement, pane: Placed, panes: ReadonlyMap<string, Placed>): LayoutNode {
   const { paneId, placement } = pane;
-  const alone = groupOfOne(paneId);
+  const alone = groupOfOne(root, paneId);
   if (!root) return alone;
   const placed = new Set(paneIdsOf(root));
   const lastGroupOf = (wanted: Pane['placement']): TabGroup | undefined => {
@@ -66,7 +78,7 @@ export function reconcile(before: Arrangement, all: readonly Placed[]): Arrangem
   const keepKnown = (group: TabGroup): TabGroup => {
     const paneIds = group.paneIds.filter((id) => unplaced.delete(id));
     const front = [group.frontPaneId, ...recentPaneIds, ...paneIds].find((id) => paneIds.includes(id));
-    const groupId = groupIds.has(group.groupId) ? newId('group') : group.groupId;
+    const groupId = groupIds.has(group.groupId) ? freeGroupId(before.root, front ?? '') : group.groupId;
     groupIds.add(groupId);
     return { ...group, groupId, paneIds, frontPaneId: front ?? '' };
   };
@@ -100,7 +112,7 @@ export function bringForward(before: Arrangement, paneId: string, makeActive: bo
 }
 
 /** Puts a new pane's tab right after another's. */
-export function insertAfter(before: Arrangement, existingId: string, paneId: string): Arrangement {
+function insertAfter(before: Arrangement, existingId: string, paneId: string): Arrangement {
   const group = groupOf(before.root, existingId);
   if (!before.root || !group) return before;
   const paneIds = group.paneIds.toSpliced(group.paneIds.indexOf(existingId) + 1, 0, paneId);
@@ -111,6 +123,22 @@ export function insertAfter(before: Arrangement, existingId: string, paneId: str
 export function splitOff(before: Arrangement, from: SplitRequest, paneId: string): Arrangement {
   const group = groupOf(before.root, from.paneId);
   if (!before.root || !group) return before;
-  const halves = pair(from.direction, group, groupOfOne(paneId), 0.5, group.size);
+  const halves = pair(from.direction, group, groupOfOne(before.root, paneId), 0.5, group.size);
   return { ...before, root: withGroup(before.root, group, halves) };
+}
+
+export function newPane(spaceId: string, paneId: string, wanted: WantedPane): Pane {
+  const { kind, key, title, params = {}, placement = 'main', isPreview = false } = wanted;
+  return { paneId, spaceId, kind, key, title, params, placement, isPinned: false, isPreview };
+}
+
+/** The panes that give way to a new one. */
+export function replacedBy(pane: Pane, others: readonly Pane[]): Pane[] {
+  return pane.isPreview ? others.filter((other) => other.isPreview) : [];
+}
+
+/** Places a new pane where a split or the preview that it replaces says. `reconcile` places any other. */
+export function makeRoom(before: Arrangement, paneId: string, split?: SplitRequest, replaced?: Pane): Arrangement {
+  if (split) return splitOff(before, split, paneId);
+  return replaced ? insertAfter(before, replaced.paneId, paneId) : before;
 }
