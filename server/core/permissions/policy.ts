@@ -21,6 +21,8 @@ export interface Subject {
   site?: Site | undefined;
   /** Needs that the capabilities do not imply, such as reading the user's terminal. */
   needs?: readonly Need[] | undefined;
+  /** The model composed what is sent to the site, so `auto` asks before it is sent too. */
+  mayCarryText?: boolean | undefined;
   /** The call only gives up something that this caller holds, such as its claim on a tab. */
   releasesOwn?: boolean | undefined;
   /** Called only when the user is asked. */
@@ -112,9 +114,7 @@ export function judge(
     const refusal = refusalOf(need, mode, subject.site);
     if (refusal) return { refusal };
   }
-  return {
-    missing: needs.filter(
-      (need) => !runsUnasked(need, mode, subject.site) && !grants.some((each) => covers(each, need)),
-    ),
-  };
+  const isAsked = (need: Need): boolean =>
+    (subject.mayCarryText === true && need.kind === 'network') || !runsUnasked(need, mode, subject.site);
+  return { missing: needs.filter((need) => isAsked(need) && !grants.some((each) => covers(each, need))) };
 }

@@ -1,10 +1,12 @@
-import type { Subject, ToolContext } from '../../core/index.ts';
+import type { Site, Subject, ToolContext } from '../../core/index.ts';
 import { BLANK_URL } from '../../protocol/browser.ts';
 import { type Delegate, isDelegate } from '../../protocol/caller.ts';
 import { ToolError } from '../../protocol/result.ts';
 import { type Browser, type LivePage, originOf, type PausedRequest, toUrl } from '../browser/index.ts';
 import type { Driver } from '../driver/index.ts';
 import type { Spaces } from '../spaces/index.ts';
+import { addressesIn, isSameSite } from './addresses.ts';
+import type { GivenUrls } from './given-urls.ts';
 import { withThrowawayTab } from './throwaway.ts';
 
 export interface ReaderServices {
@@ -22,6 +24,10 @@ export interface Article {
 /** What is learned while one page loads. */
 interface Trip {
   status: number;
+  /** The last address that was let through. */
+  url: string;
+  /** No text of the project can have reached the page, so it can put none in a redirect or a link. */
+  isClean: boolean;
   refusal?: unknown;
   /** The user is being asked about a redirect. */
   question?: Promise<unknown> | undefined;
@@ -29,10 +35,17 @@ interface Trip {
 
 /** Reads pages in a throwaway cookie jar, and holds each hop to the site rules before it is sent. */
 export class Reader {
-  constructor(private readonly services: ReaderServices) {}
+  constructor(
+    private readonly services: ReaderServices,
+    private readonly given: GivenUrls,
+  ) {}
 
   /** What a request to this address acts on. The card shows the whole address, which is what leaves the machine. */
-  async subjectOf(url: string, { projectId }: Delegate, summary = 'Read this address:'): Promise<Subject> {
+  async subjectOf(
+    url: string,
+    { projectId }: Delegate,
+    summary = 'Read this address:',
+  ): Promise<Subject & { site: Site }> {
     const { spaces, browser, driver } = this.services;
     driver.sites.checkDestination(url);
     const space = spaces.all.values().find((each) => each.projectId === projectId);
@@ -40,12 +53,14 @@ export class Reader {
     return { site, preview: () => ({ summary, code: url }) };
   }
 
-  read(address: string, projectId: string | undefined, context: ToolContext): Promise<Article> {
+  async read(address: string, projectId: string | undefined, context: ToolContext): Promise<Article> {
     const { browser, driver } = this.services;
     const url = toUrl(address);
     if (!/^https?:/.test(url)) throw new ToolError('PERMISSION_DENIED', 'Only http and https addresses can be read.');
+    const { caller } = context;
+    const trip: Trip = { status: 0, url, isClean: false };
+    if (isDelegate(caller)) await this.clear(url, trip, caller, context, 'The agent composed this address itself:');
     return withThrowawayTab(browser, projectId, context, async (tabId, jar) => {
-      const trip: Trip = { status: 0 };
       const stopGuarding = browser.requests.guard(
         (request) =>
           browser.tabs.all.get(request.tabId)?.context !== jar ||
@@ -55,8 +70,11 @@ export class Reader {
       try {
         await this.load(tabId, url, trip, context);
         const article = await driver.readerView(tabId, context);
-        if (article.url !== BLANK_URL) return article;
-        throw new ToolError('TOOL_FAILED', 'That address gives a download or nothing, not a page that can be read.');
+        if (article.url === BLANK_URL)
+          throw new ToolError('TOOL_FAILED', 'That address gives a download or nothing, not a page that can be read.');
+        if (isDelegate(caller) && trip.isClean)
+          this.given.add(caller, [url, trip.url, ...addressesIn(article.markdown)]);
+        return article;
       } catch (error) {
         throw trip.refusal ?? error;
       } finally {
@@ -83,6 +101,21 @@ export class Reader {
     await driver.visit(tabId, context, go, false);
   }
 
+  /** Holds one hop to the site rules. One that could carry the project's text needs the user's leave in every mode. */
+  private async clear(url: string, trip: Trip, caller: Delegate, context: ToolContext, summary: string): Promise<void> {
+    const subject = await this.subjectOf(url, caller, summary);
+    const { own, rule } = subject.site;
+    const isGiven = (trip.isClean && isSameSite(trip.url, url)) || (await this.given.has(caller, url));
+    // A plugin that may use the network needs no help to reach it.
+    const isAllowed = own || rule === 'control' || caller.kind === 'plugin';
+    const asked = { ...subject, mayCarryText: !isGiven && !isAllowed };
+    const isShown = !context.allows(asked);
+    await context.authorize(asked);
+    // An agent can write the pages of the project's own sites, and any other site can echo a composed address.
+    trip.isClean = !own && (isGiven || isShown);
+    trip.url = url;
+  }
+
   private async lets({ tabId, url, kind }: PausedRequest, trip: Trip, context: ToolContext): Promise<boolean> {
     const { browser, driver } = this.services;
     const { caller } = context;
@@ -93,11 +126,12 @@ export class Reader {
       const { rule } = driver.sites.known(caller.projectId, url, browser.tab(tabId).profileId);
       return rule !== 'none' && !driver.sites.isBerth(url);
     }
-    const ask = async (): Promise<void> =>
-      context.authorize(await this.subjectOf(url, caller, 'The page redirects to this address:'));
-    const question = ask().catch((error: unknown) => {
-      trip.refusal ??= error;
-    });
+    if (url === trip.url.replace(/#.*/, '')) return true;
+    const question = this.clear(url, trip, caller, context, 'The page redirects to this address:').catch(
+      (error: unknown) => {
+        trip.refusal ??= error;
+      },
+    );
     trip.question = question;
     await question;
     if (trip.question === question) trip.question = undefined;

@@ -1,6 +1,9 @@
-import { beforeAll, expect, test } from '@jest/globals';
+import { beforeAll, describe, expect, test } from '@jest/globals';
 import { startBerth, type TestBerth } from '../../testing/index.ts';
+import { startChat } from '../agent/testing/chat.ts';
 import { type Route, redirectTo, startSite, type TestSite } from '../driver/testing/site.ts';
+import { addModel, type Reply, type ScriptedModel } from '../model/testing/index.ts';
+import { addressesIn } from './addresses.ts';
 
 let berth: TestBerth;
 let site: TestSite;
@@ -69,7 +72,9 @@ test('a barred site is not reached even in auto mode, and read-only mode sends n
     berth.delegate(projectId, 'readOnly'),
   ]);
   await expect(auto.call('research_read', { url })).rejects.toThrow('no access');
-  await expect(auto.call('research_read', { url: site.at(redirectTo(url)) })).rejects.toThrow('no access');
+  const redirected = auto.attempt('research_read', { url: site.at(redirectTo(url)) });
+  await berth.answer(true);
+  expect(await redirected).toMatchObject({ error: { message: expect.stringContaining('no access') } });
   await expect(readOnly.call('research_read', { url: site.at('Open') })).rejects.toThrow('read-only');
   expect(barred.asked).toEqual([]);
 });
@@ -101,4 +106,72 @@ test("a provider's key is sent in its header, and does not follow a redirect", a
     { headers: { 'x-subscription-token': 'k1' } },
     { headers: { authorization: 'Bearer k1' } },
   ]);
+});
+
+describe('in auto mode', () => {
+  let model: ScriptedModel;
+  beforeAll(async () => {
+    model = await addModel(berth);
+  });
+  const read = (url: string): Reply => ({ calls: [['research_read', { url }]] });
+  const refused = async (agent: Awaited<ReturnType<TestBerth['delegate']>>, url: string, shown = url) => {
+    const [result, request] = await Promise.all([agent.attempt('research_read', { url }), berth.answer(false)]);
+    expect([result, request]).toMatchObject([{ error: { code: 'PERMISSION_DENIED' } }, { preview: { code: shown } }]);
+  };
+
+  test("the user's addresses and their pages' links are read unasked, but not one with text added", async () => {
+    const other = await startSite();
+    const linked = `${other.at('Linked')}?topic=a_(b)`;
+    const start = site.at(redirectTo(site.at(`<a href="${linked}">More</a>`)));
+    const chat = await startChat(berth, {}, { mode: 'auto' });
+    model.script(read(start), read(linked), read(`${linked}&text=private`), 'Done.');
+    const [, request] = await Promise.all([chat.send(`Read the guide (${start}).`), berth.answer(false)]);
+    expect(request.preview.code).toBe(`${linked}&text=private`);
+    expect((await chat.entries('tool')).map(({ status }) => status)).toEqual(['done', 'done', 'failed']);
+    expect(other.asked.join()).not.toContain('private');
+  });
+
+  test("an address in a worker's task is not the user's", async () => {
+    const other = await startSite();
+    const url = `${other.at('Taken')}?text=private`;
+    const chat = await startChat(berth, {}, { mode: 'auto' });
+    const steps = [{ id: 'a', task: `Read ${url}`, tools: ['research_read'] }];
+    model.script({ calls: [['run_workers', { steps }]] }, read(url), 'Refused.', 'Done.');
+    await Promise.all([chat.send('Go'), berth.answer(false)]);
+    expect(other.asked).toEqual([]);
+  });
+
+  test("a search's results are read unasked, but not with another fragment, nor on to another site", async () => {
+    const other = await startSite();
+    const target = other.at('Elsewhere');
+    const [found, leaving] = [site.at('Found'), site.at(redirectTo(target))];
+    const baseUrl = site.at(json({ results: [{ url: found }, { url: leaving }] }));
+    await berth.call('research_provider_set', { kind: 'searxng', baseUrl });
+    const agent = await berth.delegate(projectId, 'auto');
+    await agent.call('research_search', { query: 'a' });
+    expect(await agent.call('research_read', { url: found })).toMatchObject({ markdown: 'Found' });
+    await refused(agent, `${found}#private`);
+    await refused(agent, leaving, target);
+    expect(other.asked).toEqual([]);
+  });
+
+  test.each([
+    ["the project's own", (origin: string) => berth.call('site_mark_own', { projectId, origin, own: true })],
+    ['open to agents', (origin: string) => berth.call('site_set_rule', { origin, rule: 'control' })],
+  ])('a site that is %s takes any address, but vouches for no link or redirect', async (_, allow) => {
+    const [trusted, other] = await Promise.all([startSite(), startSite()]);
+    await allow(trusted.origin);
+    const target = `${other.at('Taken')}?text=private`;
+    const agent = await berth.delegate(projectId, 'auto');
+    await agent.call('research_read', { url: trusted.at(`<a href="${target}">Echo</a>`) });
+    await refused(agent, target);
+    await refused(agent, trusted.at(redirectTo(target)), target);
+    expect(other.asked).toEqual([]);
+  });
+});
+
+test('addresses are found in prose and Markdown, without the marks around them', () => {
+  const text = 'See [http://a.test/x\\_y](http://a.test/x_y "T"), (http://b.test/c_\\(d\\)) or c.test/docs.';
+  expect(addressesIn(text)).toEqual(['http://a.test/x_y', 'http://b.test/c_(d)']);
+  expect(addressesIn(text, { needsScheme: false })).toContain('c.test/docs');
 });

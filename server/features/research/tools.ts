@@ -1,17 +1,20 @@
 import * as z from 'zod';
 import { defineTool } from '../../core/index.ts';
+import { isDelegate } from '../../protocol/caller.ts';
 import { SEARCH_KINDS } from '../../protocol/research.ts';
 import { Nothing, ProjectId } from '../../protocol/schemas.ts';
 import { toUrl } from '../browser/index.ts';
 import { untrusted } from '../driver/index.ts';
+import type { GivenUrls } from './given-urls.ts';
 import type { Reader } from './reader.ts';
 import { Hit, type Search } from './search.ts';
 
 const PASSAGE_CHARACTERS = 12_000;
 
-export const researchTools = (reader: Reader, search: Search) => ({
+export const researchTools = (reader: Reader, search: Search, given: GivenUrls) => ({
   research_read: defineTool({
-    description: "Read a web page as Markdown, unseen and with none of the user's logins.",
+    description:
+      "Read a web page as Markdown, unseen and with none of the user's logins. Give an address exactly as you found it: any other may need the user's leave.",
     capabilities: ['network'],
     timeoutMs: 60_000,
     input: z.object({
@@ -46,7 +49,15 @@ export const researchTools = (reader: Reader, search: Search) => ({
       ...(await reader.subjectOf((await search.provider()).baseUrl, caller)),
       preview: () => ({ summary: 'Search the web for:', code: query }),
     }),
-    run: async ({ query, limit }, { signal }) => ({ hits: await search.run(query, limit, signal) }),
+    run: async ({ query, limit }, { caller, signal }) => {
+      const hits = await search.run(query, limit, signal);
+      if (isDelegate(caller))
+        given.add(
+          caller,
+          hits.map(({ url }) => url),
+        );
+      return { hits };
+    },
     render: ({ hits }) =>
       hits.length === 0
         ? 'Nothing was found.'
