@@ -17,7 +17,7 @@ export { Collection } from './state/collection.ts';
 export { type Dispose, Emitter } from './state/emitter.ts';
 export type { Database, Prisma } from './storage/database.ts';
 export { jsonSchemaOf } from './tools/catalogue.ts';
-export { ToolRegistry } from './tools/registry.ts';
+export { ToolRegistry, type WriteAttempt } from './tools/registry.ts';
 export {
   defineTool,
   isReadOnly,

@@ -50,7 +50,8 @@ function AgentRow({
 }: Shared & { conversation: Conversation; workers: Conversation[] }): ReactNode {
   const { agentId, title, model, acp, state, waitsFor, activity, plan, isRunning, isUnread, updatedAt } = conversation;
   const doing =
-    workers.length > 0 ? `Waits for its workers: ${workers.map((each) => each.title).join(', ')}` : activity;
+    activity ??
+    (workers.length > 0 ? `Waiting for its workers: ${workers.map((each) => each.title).join(', ')}` : null);
   const step = plan.find(({ status }) => status === 'in_progress')?.text;
   const line = waitsFor ?? (isRunning ? (doing ?? step ?? 'Working') : `Done ${formatRelativeTime(updatedAt)}`);
   return (

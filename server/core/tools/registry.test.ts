@@ -240,3 +240,16 @@ describe('a delegate', () => {
     await until(() => core.permissions.requests.values().length === 0);
   });
 });
+
+test('the time limit stands still while a call waits at the write gate, and the gate is left afterwards', async () => {
+  const gated = await startCore();
+  let resolve = (_leave: () => void) => {};
+  const promise = new Promise<() => void>((done) => (resolve = done));
+  gated.registry.writeGate = ({ toolName }) => (toolName === 'demo_write' ? promise : undefined);
+  const waiting = gated.registry.call(agent('a', 'auto'), 'demo_write', { path: 'a.txt' }, { timeoutMs: 200 });
+  // This call begins later and has the longer limit, so its end shows that the other's limit has passed.
+  await gated.registry.call(agent('b'), 'demo_hang', {}, { timeoutMs: 250 });
+  resolve(() => written.push('left'));
+  expect(await waiting).toMatchObject({ ok: true });
+  expect(written.slice(-2)).toEqual(['a.txt', 'left']);
+});

@@ -19,6 +19,13 @@ export interface CallOptions {
   onProgress?: ((event: ToolProgress) => void) | undefined;
 }
 
+/** A delegate is about to do something that may change files. */
+export interface WriteAttempt extends Pick<ToolContext, 'signal'>, Partial<Pick<ToolContext, 'progress'>> {
+  caller: Delegate;
+  /** Absent when it acts outside the registry, as an ACP agent's own tools do. */
+  toolName?: string;
+}
+
 /** What is learned about a call as it runs, for its audit record. */
 interface Trace {
   input?: Record<string, unknown>;
@@ -34,6 +41,8 @@ export class ToolRegistry {
   readonly calling = new Emitter<{ caller: Caller; toolName: string; args: unknown; result: Promise<ToolResult> }>();
   /** Further checks on a delegate's valid arguments, made before anyone is asked. Each refuses by throwing. */
   readonly vetoes: ((tool: Tool, input: Record<string, unknown>) => void)[] = [];
+  /** Holds an allowed call back until it may write, and resolves to what ends its part. Undefined lets it pass. */
+  writeGate: (attempt: WriteAttempt) => Promise<Dispose> | undefined = () => undefined;
   private readonly tools = new Map<string, Tool>();
   private readonly running = new Map<AbortController, Promise<unknown>>();
   private closed = false;
@@ -154,7 +163,24 @@ export class ToolRegistry {
       if (options.signal?.aborted) cancel();
       if (guard) await guard.admit();
       signal.throwIfAborted();
-      return tool.run(input, context);
+      let hasWaited = false;
+      const onWait = (event: ToolProgress): void => {
+        hasWaited = true;
+        progress(event);
+      };
+      const entering = isDelegate(caller) && this.writeGate({ caller, toolName: name, signal, progress: onWait });
+      if (!entering) return tool.run(input, context);
+      const leave = await offTheClock(entering);
+      // A handler that is slow to heed its signal must not keep others waiting.
+      signal.addEventListener('abort', leave);
+      try {
+        // Meanwhile the mode, or where a link leads, may have changed.
+        if (hasWaited) await guard?.admit();
+        signal.throwIfAborted();
+        return await tool.run(input, context);
+      } finally {
+        leave();
+      }
     };
     options.signal?.addEventListener('abort', cancel);
     const outcome = new Promise<unknown>((resolve, reject) => {

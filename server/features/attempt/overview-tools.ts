@@ -13,6 +13,7 @@ const Listed = Conversation.pick({
   title: true,
   state: true,
   waitsFor: true,
+  activity: true,
 });
 
 const SAMPLE_MS = 1;

@@ -1,3 +1,4 @@
+import { type Dispose, newId } from '../../core/index.ts';
 import type { WorkerStep } from '../../protocol/agents.ts';
 import { messageOf } from '../../protocol/result.ts';
 import type { AbilityCall, Agents, TurnOutcome } from '../agent/index.ts';
@@ -5,6 +6,7 @@ import { checkPlan, mayWrite, type Plan, type Step, toolsOf } from './plan.ts';
 import { briefOf, findingsOf, reportOf } from './report.ts';
 import type { WorkerSettings } from './settings.ts';
 import type { Slots } from './slots.ts';
+import type { Hold, Writers } from './writers.ts';
 
 type Ending = Pick<WorkerStep, 'status' | 'note'>;
 
@@ -30,7 +32,7 @@ export class PlanRun {
   private readonly findings = new Map<string, string>();
 
   constructor(
-    private readonly parts: { agents: Agents; settings: WorkerSettings; slots: Slots },
+    private readonly parts: { agents: Agents; settings: WorkerSettings; slots: Slots; writers: Writers },
     private readonly call: AbilityCall,
     private readonly plan: Plan,
   ) {
@@ -71,16 +73,25 @@ export class PlanRun {
     const { turn, usable } = this.call;
     const missing = this.steps(step.after).find(({ status }) => status !== 'done');
     if (missing && !turn.signal.aborted) return { status: 'skipped', note: `It needs ${missing.id}.` };
+    const { slots, writers } = this.parts;
+    const { agentId, projectId } = turn.record;
+    const onWait = (note: string): void => this.showWait(step, note);
+    // Its conversation is made only when it starts, and takes this hold over.
+    const hold = writers.holdOf({ agentId: `${agentId}.${newId('step')}`, projectId, title: step.id });
+    const releases: Dispose[] = [];
     try {
-      const writesTo = mayWrite(step, usable) ? turn.record.projectId : undefined;
-      const release = await this.parts.slots.take(writesTo, turn.signal, (note) => this.showWait(step, note));
-      return await this.work(step).finally(release);
+      // The files come before the slot: a worker that waited for them in a slot could keep their holder's workers out.
+      if (mayWrite(step, usable)) releases.push(await writers.take(turn.record, hold, turn.signal, onWait));
+      releases.push(await slots.take(turn.signal, onWait));
+      return await this.work(step, hold);
     } catch (error) {
       return turn.signal.aborted ? { status: 'stopped', note: '' } : { status: 'failed', note: messageOf(error) };
+    } finally {
+      for (const release of releases) release();
     }
   }
 
-  private async work(step: Step): Promise<Ending> {
+  private async work(step: Step, hold: Hold): Promise<Ending> {
     const { agents } = this.parts;
     const { record, caller, signal } = this.call.turn;
     const { agentId } = await agents.create({
@@ -91,6 +102,7 @@ export class PlanRun {
       allowedTools: toolsOf(step, this.call.usable),
       stepLimit: step.stepLimit,
     });
+    hold.agentId = agentId;
     await this.change(step, { status: 'running', note: '', agentId });
     const brief = briefOf(step.task, reportOf(this.steps(step.after), this.findings));
     const outcome = await agents.run(agentId, brief, { caller, signal });

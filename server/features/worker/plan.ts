@@ -15,7 +15,9 @@ const READING_TOOLS = [
   'knowledge_read',
 ];
 /** A command can change any file, so it counts as a write. */
-const WRITING: readonly Capability[] = ['write-files', 'run-process', 'destructive'];
+const WRITING: readonly Capability[] = ['write-files', 'run-process'];
+/** These have such a capability, but only start or end a process, or copy the files. */
+const LEAVING_FILES = ['project_run', 'process_restart', 'process_stop', 'terminal_close', 'checkpoint_create'];
 
 const Step = z.object({
   id: z.string().trim().min(1).max(60).describe('A short name'),
@@ -48,5 +50,9 @@ export function toolsOf({ tools }: Step, usable: ReadonlyMap<string, Tool>): str
 }
 
 export function mayWrite({ tools }: Step, usable: ReadonlyMap<string, Tool>): boolean {
-  return tools.some((name) => usable.get(name)?.capabilities.some((each) => WRITING.includes(each)));
+  return tools.some((name) => changesFiles(name, usable.get(name)));
+}
+
+export function changesFiles(name: string, tool: Tool | undefined): boolean {
+  return !LEAVING_FILES.includes(name) && WRITING.some((each) => tool?.capabilities.includes(each));
 }

@@ -107,7 +107,7 @@ test('writers take turns while a reader runs, and Stop ends them all', async () 
   const sending = chat.send('Go');
   await until(() => model.heard.length === 3);
   expect(await statusesOf(chat)).toBe('running,waiting,running');
-  expect((await stepsOf(chat))[1]!.note).toBe('Another worker is changing files');
+  expect((await stepsOf(chat))[1]!.note).toBe('Waiting for the worker “a” to finish changing files');
   await berth.call('agent_stop', { agentId: chat.agentId });
   expect((await sending).stopReason).toBe('cancelled');
   expect(await statusesOf(chat)).toBe('stopped,stopped,stopped');

@@ -50,6 +50,9 @@ export class AcpEngine implements Engine {
 
   async run(turn: Turn): Promise<StopReason> {
     turn.state.mayHaveChangedFiles = true;
+    // An agent whose own tools are on can write at any moment, unseen.
+    const { caller, signal } = turn;
+    if (!turn.record.acp?.isGoverned) (await this.parts.core.registry.writeGate({ caller, signal }))?.();
     return this.using(
       turn.record,
       async (session) => {

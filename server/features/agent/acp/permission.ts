@@ -9,7 +9,7 @@ const TOOL_NAME = 'acp_request_permission';
 const HARMLESS_KINDS = new Set(['read', 'search', 'think']);
 
 /** Berth cannot see what an agent's own tool will really do, so the user is asked in every mode. */
-async function askUser({ permissions }: Core, turn: Turn, call: ToolCallUpdate): Promise<void> {
+async function askUser({ permissions, registry }: Core, turn: Turn, call: ToolCallUpdate): Promise<void> {
   const { caller } = turn;
   if (permissions.suspension) throw new ToolError('PERMISSION_DENIED', permissions.suspension);
   if (caller.mode === 'readOnly' && !HARMLESS_KINDS.has(call.kind ?? '')) {
@@ -24,6 +24,7 @@ async function askUser({ permissions }: Core, turn: Turn, call: ToolCallUpdate):
     turn.signal,
     () => {},
   );
+  if (!HARMLESS_KINDS.has(call.kind ?? '')) (await registry.writeGate({ caller, signal: turn.signal }))?.();
 }
 
 /** Approves a call to one of Berth's own tools, which the registry then gates. Anything else is the user's to decide. */
