@@ -1,13 +1,50 @@
+import { readFileSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { AsyncSubscription, SubscribeCallback } from '@parcel/watcher';
 import { childOf } from '../../protocol/paths.ts';
+import { messageOf } from '../../protocol/result.ts';
 import type { IgnoreRules } from './ignore-rules.ts';
 
 /** How deep, and through how many folders, to look for ignored ones that the system need not watch at all. */
 const SKIP_SEARCH_DEPTH = 3;
 const SKIP_SEARCH_FOLDERS = 200;
 const ALWAYS_SKIPPED = /(?:^|[\\/])(?:node_modules|\.git[\\/](?:objects|logs|lfs|modules))[\\/]/;
+
+/** The second holds the limits of this user namespace. */
+const LIMIT_FILES = ['fs/inotify/max_user', 'user/max_inotify'].flatMap((prefix) => [
+  `/proc/sys/${prefix}_watches`,
+  `/proc/sys/${prefix}_instances`,
+]);
+
+const live = new Map<AsyncSubscription, SubscribeCallback>();
+
+/** A text that changes when the system's limits on watching do. */
+export function watchLimits(): string {
+  try {
+    return LIMIT_FILES.map((file) => readFileSync(file, 'utf8')).join();
+  } catch {
+    return '';
+  }
+}
+
+export function isLimitReached(error: unknown): boolean {
+  return /No space left|Too many open files/.test(messageOf(error));
+}
+
+async function unsubscribe(subscription: AsyncSubscription): Promise<void> {
+  if (live.delete(subscription)) await subscription.unsubscribe();
+}
+
+/**
+ * The library keeps the watches of an attempt that failed until its last subscription ends, which would leave none for
+ * the user's dev servers. So all end, and each listener hears an error and starts over.
+ */
+async function releaseAll(): Promise<void> {
+  const ended = [...live];
+  await Promise.allSettled(ended.map(([subscription]) => unsubscribe(subscription)));
+  for (const [, listener] of ended) listener(new Error('Watching starts over.'), []);
+}
 
 async function ignoredFolders(root: string, start: string, rules: IgnoreRules): Promise<string[]> {
   const ignored: string[] = [];
@@ -44,9 +81,15 @@ export async function watchNatively(
       .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
       .replaceAll('/', '[\\\\/]'),
   );
-  return parcel.subscribe(join(root, folder), listener, {
+  const subscribing = parcel.subscribe(join(root, folder), listener, {
     ignore: [ALWAYS_SKIPPED, ...(contents.length > 0 ? [new RegExp(`^(?:${contents.join('|')})[\\\\/]`)] : [])],
     // Left to choose, the library first tries to run Watchman.
     ...(process.platform === 'linux' && { backend: 'inotify' }),
   });
+  const subscription = await subscribing.catch(async (error: unknown) => {
+    if (isLimitReached(error)) await releaseAll();
+    throw error;
+  });
+  live.set(subscription, listener);
+  return { unsubscribe: () => unsubscribe(subscription) };
 }

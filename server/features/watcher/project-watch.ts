@@ -8,7 +8,7 @@ import { messageOf } from '../../protocol/result.ts';
 import type { FileChange, FileChanges, WatchState } from '../../protocol/watcher.ts';
 import { pathWithin } from '../project/index.ts';
 import { IgnoreRules } from './ignore-rules.ts';
-import { watchNatively } from './native-watch.ts';
+import { isLimitReached, watchLimits, watchNatively } from './native-watch.ts';
 
 /** Changes gather this long, so that a save's several steps arrive as one. */
 const BATCH_MS = 25;
@@ -23,8 +23,8 @@ const MAX_NESTED_WATCHES = 64;
 type Status = Omit<WatchState, 'projectId'>;
 
 function describeRefusal(error: unknown): string {
-  const remedy = /No space left|Too many open files/.test(messageOf(error))
-    ? "The system's limit on watched folders is reached. Raise fs.inotify.max_user_watches and max_user_instances with sysctl, then restart Berth."
+  const remedy = isLimitReached(error)
+    ? "The system's limit on watched folders is reached. Raise fs.inotify.max_user_watches and max_user_instances with sysctl."
     : `This folder cannot be watched: ${messageOf(error)}.`;
   return `${remedy} Meanwhile changes show after a few seconds.`;
 }
@@ -93,6 +93,7 @@ export class ProjectWatch {
 
   private degrade(error: unknown): void {
     const existed = existsSync(this.root);
+    const limits = watchLimits();
     this.report(
       existed
         ? { status: 'limited', message: describeRefusal(error) }
@@ -100,7 +101,7 @@ export class ProjectWatch {
     );
     clearInterval(this.poll);
     this.poll = setInterval(() => {
-      if (existsSync(this.root) !== existed) this.enqueue(() => this.start());
+      if (existsSync(this.root) !== existed || watchLimits() !== limits) this.enqueue(() => this.start());
       else if (existed) this.changed.emit({ changes: [], rescan: true, git: true });
     }, POLL_MS).unref();
   }
