@@ -1,3 +1,5 @@
+import { explainSystemError } from './system-errors.ts';
+
 export const ERROR_CODES = [
   'UNKNOWN_TOOL',
   'VALIDATION_ERROR',
@@ -48,7 +50,9 @@ export function messageOf(error: unknown): string {
 }
 
 export function failureOf(error: unknown): ToolFailure {
-  return { code: error instanceof ToolError ? error.code : 'TOOL_FAILED', message: messageOf(error) };
+  const message = messageOf(error);
+  if (error instanceof ToolError) return { code: error.code, message };
+  return { code: 'TOOL_FAILED', message: explainSystemError(message) ?? message };
 }
 
 export function contentOf<Content>(result: ToolResult<Content>): Content {

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { DELEGATE_TOKEN_VARIABLE } from '../../protocol/instance.ts';
 import { quoteForShell } from '../../protocol/shell.ts';
@@ -25,8 +25,11 @@ function without(env: NodeJS.ProcessEnv, isDropped: (name: string, value: string
 function installCommand(paths: Paths): string {
   const folder = paths.folder('bin');
   const command = [process.execPath, join(paths.install, 'dist', 'berth.cjs')].map(quoteForShell).join(' ');
-  if (process.platform === 'win32') writeFileSync(join(folder, 'berth.cmd'), `@${command} %*\r\n`);
-  else writeFileSync(join(folder, 'berth'), `#!/bin/sh\nexec ${command} "$@"\n`, { mode: 0o700 });
+  const isWindows = process.platform === 'win32';
+  const file = join(folder, isWindows ? 'berth.cmd' : 'berth');
+  const script = isWindows ? `@${command} %*\r\n` : `#!/bin/sh\nexec ${command} "$@"\n`;
+  // Programs must still start when the disk is full.
+  if (!existsSync(file) || readFileSync(file, 'utf8') !== script) writeFileSync(file, script, { mode: 0o700 });
   return folder;
 }
 

@@ -26,6 +26,10 @@ export async function backUp(file: string, folder: string, kind: BackupKind): Pr
     if (!isIntact(sqlite)) return 'damaged';
     rmSync(partial, { force: true });
     await sqlite.backup(partial);
+  } catch (error) {
+    // Half a copy would hold the last of a nearly full disk.
+    rmSync(partial, { force: true });
+    throw error;
   } finally {
     sqlite.close();
   }

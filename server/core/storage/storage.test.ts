@@ -103,3 +103,19 @@ test('once the user has seen the loss, agents work again', async () => {
   await berth.call('recovery_accept', {});
   expect((await agent.attempt('app_health')).ok).toBe(true);
 });
+
+test("a transaction that fails takes no other caller's write with it", async () => {
+  const home = scratchFolder();
+  const storage = new Storage(new Paths(home, '.'), createLogger(join(home, 'log')));
+  const db = await storage.open();
+  const create = (key: string) => db.setting.create({ data: { key, value: '1' } });
+  const keys = Array.from({ length: 30 }, (_, index) => `kept ${index}`);
+  const others = (async () => {
+    for (const key of keys) await create(key);
+  })();
+  await expect(db.$transaction([create('a'), create('b'), create('a')])).rejects.toThrow('Unique');
+  await others;
+  storage.close();
+  await db.$disconnect();
+  expect(query(join(home, 'berth.db'), 'SELECT key FROM Setting').sort()).toEqual(keys.sort());
+});

@@ -1,7 +1,8 @@
 import { copyFileSync, existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'better-sqlite3';
-import { ToolError } from '../../protocol/result.ts';
+import { messageOf, ToolError } from '../../protocol/result.ts';
+import { DAMAGED_DATABASE } from '../../protocol/system-errors.ts';
 import type { Logger } from '../log.ts';
 import type { Paths } from '../paths.ts';
 import { backUp, isIntact, lastDailyBackup } from './backups.ts';
@@ -53,7 +54,9 @@ export class Storage {
     rmSync(this.damagedMarker, { force: true });
     await this.upgrade();
     this.timer = setInterval(() => void this.backUpIfDue(), BACKUP_CHECK_MS).unref();
-    return connectDatabase(this.file);
+    return connectDatabase(this.file, (error) => {
+      if (DAMAGED_DATABASE.test(messageOf(error))) writeFileSync(this.damagedMarker, '');
+    });
   }
 
   close(): void {
@@ -92,6 +95,8 @@ export class Storage {
 
   private isDamaged(): boolean {
     if (!existsSync(this.file)) return false;
+    // SQLite takes an empty file for a new database, which one that has been backed up is not.
+    if (statSync(this.file).size === 0) return lastDailyBackup(this.backups) !== undefined;
     const sqlite = new Sqlite(this.file);
     try {
       sqlite.prepare('SELECT count(*) FROM sqlite_schema').get();

@@ -16,6 +16,11 @@ const CAUSES: [RegExp, ErrorCode, string][] = [
     'TOOL_FAILED',
     'Git has no identity to commit with. Set user.name and user.email with `git config --global`.',
   ],
+  [
+    /No space left on device|Out of diskspace|unable to write file|couldn't write '/,
+    'TOOL_FAILED',
+    'Git could not write a file, as when the disk is full. Free some space, then retry.',
+  ],
   [/detected dubious ownership/, 'PERMISSION_DENIED', 'The repository belongs to another user, so git distrusts it.'],
   [/would be overwritten by/, 'CONFLICT', 'That would overwrite local changes. Commit, stash or move them first.'],
   [/is not fully merged/, 'CONFLICT', 'The branch has commits that are not merged. Force the deletion to lose them.'],

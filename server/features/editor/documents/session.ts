@@ -4,7 +4,7 @@ import type { Dispose } from '../../../core/index.ts';
 import type { EditorEvent, EditorRequest } from '../../../protocol/editor.ts';
 import { frameReader, toFrames } from '../../../protocol/editor-frames.ts';
 import { MAX_REQUEST_BYTES } from '../../../protocol/limits.ts';
-import { messageOf } from '../../../protocol/result.ts';
+import { failureOf } from '../../../protocol/result.ts';
 import { UnreadableFile } from '../disk/errors.ts';
 import { Locks } from '../disk/locks.ts';
 import type { FileRef } from '../disk/reader.ts';
@@ -66,7 +66,7 @@ export class Session {
       .hold([String(request.id)], () => this.handle(request))
       .catch((error: unknown) => {
         const reason = error instanceof UnreadableFile ? error.reason : 'other';
-        this.send({ type: 'failed', id: request.id, reason, message: messageOf(error) });
+        this.send({ type: 'failed', id: request.id, reason, message: failureOf(error).message });
       });
   }
 
