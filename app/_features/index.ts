@@ -8,6 +8,7 @@ import { feature as checkpoint } from './checkpoint';
 import { feature as connector } from './connector';
 import { feature as debug } from './debug';
 import { feature as desktop } from './desktop';
+import { feature as document } from './document';
 import { feature as driver } from './driver';
 import { feature as editor } from './editor';
 import { feature as files } from './files';
@@ -52,6 +53,7 @@ export const features: Feature[] = [
   research,
   skill,
   connector,
+  document,
   usage,
   policy,
   proxy,

@@ -15,6 +15,7 @@ import {
   useProjectId,
 } from '@/_shell/index.ts';
 import { Boundary, copyText, FileIcon } from '@/_ui/index.ts';
+import { exportEntries } from '../document/index.ts';
 import { commands } from './commands.ts';
 import type { TextModel } from './monaco/api.ts';
 import type { DiffViewProps } from './monaco/diff-editor.tsx';
@@ -149,6 +150,7 @@ export const feature: Feature = {
       tabMenu: ({ key }) => [
         { label: 'Copy path', icon: Copy, run: () => copyText(pathOfTab(key)) },
         { label: 'Local history', icon: History, run: () => openHistory(pathOfTab(key)) },
+        ...exportEntries(pathOfTab(key)),
       ],
     },
     { kind: 'history', icon: History, component: lazy(() => import('./history/history-pane.tsx')) },

@@ -58,9 +58,11 @@ export class Documents {
       throw new ToolError('LIMIT_EXCEEDED', 'The Markdown is over 1,000,000 characters. Split it.');
     const format = /\.pdf$/i.test(asked.path) ? 'pdf' : 'docx';
     const job: Job = { markdown, format, paper, name: posix.parse(path).name };
+    context.progress({ message: 'Converting the Markdown' });
     const { content, leftOut } = await this.convert(job, context, (urls) =>
       this.images(projectId, folder, urls, context),
     );
+    if (format === 'pdf') context.progress({ message: 'Printing the pages' });
     const bytes =
       typeof content === 'string'
         ? await withThrowawayTab(browser, projectId, context, (tabId) =>

@@ -6,6 +6,12 @@ import { PAPERS } from './job.ts';
 
 export function createDocument(core: Core, services: DocumentServices) {
   const documents = new Documents(core, services);
+  const usualPaper = core.settings.define('editor.exportPaper', {
+    title: 'Paper for exported Markdown',
+    description: 'The size of the pages of a PDF or DOCX.',
+    schema: z.enum(PAPERS),
+    default: 'a4',
+  });
   const tools = {
     document_export: defineTool({
       description: 'Turn Markdown into a PDF or DOCX file in the project.',
@@ -19,7 +25,10 @@ export function createDocument(core: Core, services: DocumentServices) {
           ),
           source: ProjectPath.optional().describe('A Markdown file of the project'),
           markdown: z.string().optional().describe('The text itself, in place of source'),
-          paper: z.enum(PAPERS).default('a4').describe('The size of the pages'),
+          paper: z
+            .enum(PAPERS)
+            .optional()
+            .describe('The size of the pages. The default is A4, unless Settings says otherwise'),
           overwrite: z.boolean().default(false).describe('Replace the file if it exists'),
         })
         .refine(({ source, markdown }) => (source === undefined) !== (markdown === undefined), {
@@ -31,7 +40,7 @@ export function createDocument(core: Core, services: DocumentServices) {
         paths: [(await services.projects.resolve(projectId, path)).path],
         preview: () => ({ summary: `Make ${path} from ${source ?? 'this text:'}`, code: markdown?.slice(0, 20_000) }),
       }),
-      run: (input, context) => documents.export(input, context),
+      run: ({ paper = usualPaper.get(), ...input }, context) => documents.export({ ...input, paper }, context),
       render: ({ path, leftOut }) =>
         leftOut.length === 0
           ? `Wrote ${path}.`

@@ -12,6 +12,7 @@ import {
   Upload,
 } from 'lucide-react';
 import { call } from '@/_client/index.ts';
+import { exportEntries } from '@/_features/document/index.ts';
 import { openFile, openHistory } from '@/_features/editor/index.tsx';
 import { runCommand, showView } from '@/_shell/index.ts';
 import { copyText, isMac, showMenu } from '@/_ui/index.ts';
@@ -47,6 +48,7 @@ export function showTreeMenu(at: Parameters<typeof showMenu>[0], model: TreeMode
     },
     { label: 'Open in a terminal', icon: SquareTerminal, run: () => runCommand('terminal.new', { folder }) },
     only?.kind === 'file' && { label: 'Local history', icon: History, run: () => openHistory(only.path) },
+    ...(only?.kind === 'file' ? exportEntries(only.path) : []),
     'separator',
     entry && { label: 'Cut', keys: 'Mod+X', run: keep(true) },
     entry && { label: 'Copy', icon: Copy, keys: 'Mod+C', run: keep(false) },
