@@ -45,6 +45,17 @@ test('a skill is picked after a slash, and switched off for the conversation', a
   await page.keyboard.press('Escape');
 });
 
+test('a skill that is switched off before the first message is never offered', async () => {
+  await runFromPalette(page, 'New conversation');
+  await click(page, 'button', 'Skills: 1 of 1 on');
+  await click(page, 'switch', 'release');
+  await page.keyboard.press('Escape');
+  await page.locator(`${MESSAGE}[placeholder^="Ask for a change"]`).fill('Without skills');
+  await page.keyboard.press('Enter');
+  const { raw } = await until(() => model.heard.find((each) => each.raw.includes('Without skills')));
+  expect(raw).not.toContain('Cut a release.');
+});
+
 test('servers are imported, added and signed in to, and a tool is defined, in Settings', async () => {
   await openSettingsPage(page, 'Connectors');
   await click(page, 'button', 'Import local');

@@ -8,7 +8,12 @@ import { addCommitBoxAction } from '../git/index.ts';
 import { Notifications } from './notifications.tsx';
 import { NEW, openConversation, openLatest, PANE, REVIEW_PANE } from './open.ts';
 
-export { addComposerControl, addSlashCommands, type ComposerPlace } from './composer/extensions.ts';
+export {
+  addComposerControl,
+  addSlashCommands,
+  type ComposerPlace,
+  onConversationBegun,
+} from './composer/extensions.ts';
 export { InlineRequest } from './inline-request.tsx';
 export { showConversation, useOnScreen } from './open.ts';
 export const ModePicker = lazy(async () => ({ default: (await import('./composer/pickers.tsx')).ModePicker }));

@@ -8,6 +8,7 @@ import { Boundary, EmptyState, Loading, type PickItem, quickPick, toast, tryTo }
 import { pickModel, SetupGuide } from '../../model/index.ts';
 import { Composer } from '../composer/composer.tsx';
 import { addToDraft, type Draft, draftKeyOf, takeDraft } from '../composer/drafts.ts';
+import { announceBegun } from '../composer/extensions.ts';
 import { ModePicker, PickerButton } from '../composer/pickers.tsx';
 import { NEW } from '../open.ts';
 import { CustomAgentDialog } from './custom-agent-dialog.tsx';
@@ -29,6 +30,7 @@ export function NewConversation({ pane, projectId, focusRequest }: PaneProps & {
   };
   const startAcp = async (acp: Acp): Promise<void> => {
     const { agentId } = await call('agent_create', { projectId, acp, mode });
+    await announceBegun({ projectId, agentId });
     await become(agentId);
     const result = await attempt('agent_connect', { agentId });
     // The pane itself offers a sign-in.
@@ -64,7 +66,8 @@ export function NewConversation({ pane, projectId, focusRequest }: PaneProps & {
     const named = model || (await pickModel());
     if (!named) return false;
     const { agentId } = await call('agent_create', { projectId, model: named, mode });
-    await call('agent_send', { agentId, ...draft }).catch(async (error: unknown) => {
+    const sending = announceBegun({ projectId, agentId }).then(() => call('agent_send', { agentId, ...draft }));
+    await sending.catch(async (error: unknown) => {
       await call('agent_delete', { agentId });
       throw error;
     });
