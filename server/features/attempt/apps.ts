@@ -1,6 +1,7 @@
 import { Mutex } from 'async-mutex';
 import type { TestResult } from '../../protocol/attempts.ts';
 import type { Caller } from '../../protocol/caller.ts';
+import type { ProcessInfo } from '../../protocol/process.ts';
 import { waitFor } from '../process/index.ts';
 import type { Services } from './services.ts';
 import type { AttemptRecord, Store } from './store.ts';
@@ -22,10 +23,7 @@ export class Apps {
     private readonly services: Services,
   ) {
     const { processes, browser } = services;
-    processes.changed.on(({ processId, url }) => {
-      const [record] = store.where((each) => each.processId === processId);
-      if (record && url) browser.inBackground(this.showing.runExclusive(() => this.show(record, url)));
-    });
+    processes.changed.on((info) => this.follow(info));
     browser.events.on(({ type, tabId }) => {
       const [record] = type === 'closed' ? store.where((each) => each.tabId === tabId) : [];
       if (record) browser.inBackground(store.save(record, { tabId: null }));
@@ -51,12 +49,17 @@ export class Apps {
 
   /** Starts the dev server, or starts it again. A project without one is left so. */
   async start(record: AttemptRecord, install: boolean): Promise<void> {
-    const { run } = this.services;
+    const { run, git, processes } = this.services;
     const projectId = record.worktreeProjectId;
     const { defaultName } = await run.configurations.inspect(projectId);
     if (defaultName === null || defaultName === 'test') return;
+    await this.stopServer(record);
+    // Nothing holds its port while the server is down, as during the tests.
+    const port = (await git.worktrees.freePort(projectId)) ?? record.port;
     const { processId } = await run.start({ projectId, install, restart: true }, await this.callerOf(record));
-    await this.store.save(record, { processId });
+    await this.store.save(record, { processId, port });
+    // A quick server has its address before the record names it.
+    this.follow(processes.get(processId));
   }
 
   /** The dev server is stopped first, since the tests may start one on the same port. */
@@ -76,7 +79,7 @@ export class Apps {
     const isFree = (): true | undefined => !this.testing.isLocked() || undefined;
     while (!isFree()) await waitFor(isFree, [this.store.changed], 1, signal);
     return this.testing.runExclusive(async () => {
-      if (record.processId && processes.all.get(record.processId)) await processes.stop(record.processId);
+      await this.stopServer(record);
       const { processId } = processes.start({ ...request, kind: 'command' });
       const log = await processes.logOf(processId);
       const ending = (): number | undefined => {
@@ -93,6 +96,18 @@ export class Apps {
         output: lines.join('\n').slice(-MAX_TEST_CHARACTERS),
       };
     });
+  }
+
+  private async stopServer({ processId }: AttemptRecord): Promise<void> {
+    const { processes } = this.services;
+    if (processId && processes.all.get(processId)) await processes.stop(processId);
+  }
+
+  /** A server that is stopping still has its address, but would only give its tab an error page. */
+  private follow({ processId, status, url }: ProcessInfo): void {
+    const [record] = this.store.where((each) => each.processId === processId);
+    if (!record || !url || status !== 'running') return;
+    this.services.browser.inBackground(this.showing.runExclusive(() => this.show(record, url)));
   }
 
   /** What runs here is the agent's code, so it gets the agent's environment, without the user's keys. */

@@ -1,7 +1,10 @@
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { beforeAll, beforeEach, expect, test } from '@jest/globals';
+import type { Attempt } from '../../protocol/attempts.ts';
 import { openRepository, TestRepository } from '../../testing/git.ts';
-import { startBerth, type TestBerth, until } from '../../testing/index.ts';
+import { defer, startBerth, type TestBerth, until } from '../../testing/index.ts';
 import { FIXTURE_AGENT } from '../agent/testing/chat.ts';
 import { addModel, type ScriptedModel } from '../model/testing/index.ts';
 import { APP, writeOwnName } from './testing/app.ts';
@@ -56,6 +59,23 @@ test('five attempts share no files, ports, cookies or transcripts, and each has 
   await berth.call('attempt_remove', { agentIds: attempts.map(({ agentId }) => agentId) });
   expect(attempts.filter(({ path }) => existsSync(path))).toEqual([]);
   expect(repository.read('node_modules/greeting/index.js')).toContain('Hello');
+});
+
+test('an app whose port was taken while it was down starts on another, and its tab follows', async () => {
+  const { projectId } = await openRepository(berth, APP);
+  const [{ agentId, worktreeProjectId, port, processId }] = (await run(projectId, ['red'])) as [Attempt];
+  await berth.call('process_stop', { processId: processId! });
+  const squatter = createServer().listen(port, '127.0.0.1');
+  defer(() => void squatter.close());
+  await once(squatter, 'listening');
+  await berth.call('attempt_start_app', { agentId });
+  const url = await urlOf(worktreeProjectId);
+  expect(new URL(url).port).toBe(String((await list(projectId))[0]!.port));
+  await until(async () => {
+    const [[attempt], { tabs }] = await Promise.all([list(projectId), berth.call('browser_tabs', {})]);
+    return tabs.find(({ tabId }) => tabId === attempt!.tabId)?.url.startsWith(url);
+  });
+  await berth.call('attempt_remove', { agentIds: [agentId] });
 });
 
 test('attempts start from uncommitted work, and a merge keeps it, staged or not, and shows conflicts', async () => {
@@ -175,4 +195,15 @@ test('the command line runs attempts in the current project, and shows their cha
   expect(await berth.cli(['agent', 'attempts-run', ...flags], options)).toMatchObject({ exitCode: 0 });
   const [, blue] = await list(projectId);
   expect((await berth.cli(['attempt', 'diff', '--agent-id', blue!.agentId], options)).stdout).toContain('+blue');
+});
+
+test('an attempt that waits for an answer can be merged as it stands', async () => {
+  const { repository, projectId } = await openRepository(berth, PLAIN);
+  model.script(
+    { calls: [['workspace_write_file', { path: 'draft.txt', text: 'draft' }]] },
+    { calls: [['ask_user', { question: 'More?' }]] },
+  );
+  const [asking] = await run(projectId, ['red']);
+  await berth.call('attempt_merge', { agentId: asking!.agentId });
+  expect(repository.read('draft.txt')).toBe('draft');
 });

@@ -54,7 +54,9 @@ export class Progress {
   }
 
   async requireRest({ agentId, phase }: AttemptRecord): Promise<void> {
-    const isBusy = phase === 'preparing' || (await this.services.agents.conversations.get(agentId)).turn;
+    const { conversations } = this.services.agents;
+    // One that waits for an answer is at rest, though its turn is open.
+    const isBusy = phase === 'preparing' || conversations.viewOf(await conversations.get(agentId)).isRunning;
     if (isBusy) throw new ToolError('CONFLICT', 'This attempt is still at work. Wait for it, or stop it first.');
   }
 

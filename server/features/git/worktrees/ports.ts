@@ -1,17 +1,25 @@
+import { randomInt } from 'node:crypto';
 import { createServer } from 'node:net';
 
-/** Clear of the usual dev servers' ports, and below those that the system hands out. */
-const FIRST_PORT = 4400;
+/** Above the usual dev servers' ports and those that browsers refuse, and below those that the system hands out. */
+const FIRST_PORT = 20_000;
+const LAST_PORT = 32_767;
 
-function isFree(port: number): Promise<boolean> {
+function isFreeOn(port: number, host: string): Promise<boolean> {
   return new Promise((resolve) => {
     const server = createServer().once('error', ({ code }: NodeJS.ErrnoException) => resolve(code !== 'EADDRINUSE'));
-    server.listen(port, '127.0.0.1', () => server.close(() => resolve(true)));
+    server.listen(port, host, () => server.close(() => resolve(true)));
   });
 }
 
+export async function isFree(port: number): Promise<boolean> {
+  return (await isFreeOn(port, '127.0.0.1')) && isFreeOn(port, '::1');
+}
+
+/** A port is free until its server starts, so any fixed order would give another Berth on this machine the same one. */
 export async function choosePort(taken: readonly number[]): Promise<number> {
-  let port = FIRST_PORT;
-  while (taken.includes(port) || !(await isFree(port))) port++;
-  return port;
+  for (;;) {
+    const port = randomInt(FIRST_PORT, LAST_PORT + 1);
+    if (!taken.includes(port) && (await isFree(port))) return port;
+  }
 }

@@ -19,7 +19,7 @@ import { readStatus } from '../repository/status.ts';
 import { copyIgnored } from './ignored-files.ts';
 import { describeLosses, findLosses, type Losses, NO_LOSSES } from './losses.ts';
 import { patchSince } from './patch.ts';
-import { choosePort } from './ports.ts';
+import { choosePort, isFree } from './ports.ts';
 
 export const Worktree = z.object({
   /** The top of its working tree. */
@@ -99,6 +99,19 @@ export class Worktrees {
           port: rows.find((row) => row.root === root)?.port ?? null,
         },
       ];
+    });
+  }
+
+  /** The worktree's port, while its server is stopped. If another program has taken that, it gets a new one. */
+  freePort(projectId: string): Promise<number | undefined> {
+    return this.creating.runExclusive(async () => {
+      const { worktree } = this.core.db;
+      const rows = await worktree.findMany();
+      const own = rows.find((row) => row.projectId === projectId);
+      if (!own || (await isFree(own.port))) return own?.port;
+      const port = await choosePort(rows.map((row) => row.port));
+      await worktree.updateMany({ where: { projectId }, data: { port } });
+      return port;
     });
   }
 
