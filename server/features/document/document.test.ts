@@ -2,8 +2,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import mammoth from 'mammoth';
+import type { Table } from 'mdast';
 import { startBerth, type TestBerth } from '../../testing/index.ts';
 import { startSite, type TestSite } from '../driver/testing/site.ts';
+import { columnShares } from './columns.ts';
+import { parse } from './parse.ts';
 
 const PNG = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
 let berth: TestBerth;
@@ -24,6 +27,9 @@ Some **bold** and a [link][home].[^1]
 | Name | Size |
 | --- | --: |
 | a.ts | 12 |
+
+> [!TIP]
+> Go on.
 
 ![Chart](my%20chart.png) ![Remote](${site.origin}/a.png)
 
@@ -47,7 +53,14 @@ test('a DOCX keeps headings, lists, tables, links, footnotes and the images of t
     /^<h1>Café report<\/h1><p>Some <strong>bold<\/strong> and a <a href="https:\/\/example.com\/">link/,
   );
   expect(value).toContain('<ol><li>One<ul><li>Inner</li></ul></li><li>Two</li></ol>');
-  for (const part of ['<td><p>a.ts</p></td>', `base64,${PNG}`, '[Remote]', '&lt;img src', 'A note.'])
+  for (const part of [
+    '<td><p>a.ts</p></td>',
+    `base64,${PNG}`,
+    '[Remote]',
+    '&lt;img src',
+    'A note.',
+    '<strong>Tip</strong>',
+  ])
     expect(value).toContain(part);
 });
 
@@ -80,4 +93,13 @@ test('an agent cannot copy a secret file into a document unasked', async () => {
   const making = agent.attempt('document_export', { projectId, source: '.env', path: 'env.docx' });
   expect((await berth.answer(false)).needs).toEqual([{ kind: 'secret', target: '.env' }]);
   expect(await making).toMatchObject({ error: { code: 'PERMISSION_DENIED' } });
+});
+
+test('a long cell gets most of a table, but leaves the other columns room for their words', () => {
+  const table = parse(
+    `| Region | Remark |\n|-|-|\n| North | ${'some words '.repeat(40)} ${'x'.repeat(200)} |\n| South | |`,
+  );
+  const [region, remark] = columnShares(table.children[0] as Table).shares;
+  expect(region).toBeGreaterThan(0.1);
+  expect(remark).toBeGreaterThan(0.8);
 });

@@ -2,12 +2,14 @@ import {
   Document,
   ExternalHyperlink,
   type FileChild,
+  Footer,
   FootnoteReferenceRun,
   type ILevelsOptions,
   ImageRun,
   type IParagraphOptions,
   type IRunOptions,
   Packer,
+  PageNumber,
   Paragraph,
   type ParagraphChild,
   Table,
@@ -16,6 +18,7 @@ import {
   TextRun,
 } from 'docx';
 import type { Image, List, Table as MarkdownTable, PhrasingContent, Root, RootContent } from 'mdast';
+import { columnShares } from './columns.ts';
 import type { Job, Picture } from './job.ts';
 import { walk } from './parse.ts';
 
@@ -104,20 +107,30 @@ class Converter {
     });
   }
 
-  private table({ align, children }: MarkdownTable): Table {
+  private table(node: MarkdownTable): Table {
+    const { align, children } = node;
     const columns = align ?? [];
     const rows = children.map((row, index) => {
       const isHead = index === 0;
       const cells = columns.map((alignment, column) => {
-        const runs = this.inline(row.children[column]?.children ?? [], isHead ? MARKS.strong : {});
+        const runs = this.inline(row.children[column]?.children ?? [], { size: 19, ...(isHead && MARKS.strong) });
         const text = new Paragraph({ alignment: alignment ?? 'left', spacing: { after: 0 }, children: runs });
         return new TableCell({ ...(isHead && { shading: SHADE }), children: [text] });
       });
       return new TableRow({ ...(isHead && { tableHeader: true }), children: cells });
     });
-    const columnWidths = columns.map(() => Math.floor(TEXT_WIDTH / columns.length));
+    const columnWidths = columnShares(node).shares.map((share) => Math.floor(TEXT_WIDTH * share));
     const margins = { top: 60, bottom: 60, left: 120, right: 120 };
-    return new Table({ rows, columnWidths, margins, width: { size: TEXT_WIDTH, type: 'dxa' } });
+    const line = { ...RULE, size: 4, space: 0 };
+    const borders = { top: line, bottom: line, left: line, right: line, insideHorizontal: line, insideVertical: line };
+    return new Table({
+      rows,
+      columnWidths,
+      margins,
+      borders,
+      layout: 'fixed',
+      width: { size: TEXT_WIDTH, type: 'dxa' },
+    });
   }
 
   private inline(nodes: PhrasingContent[], marks: IRunOptions = {}): ParagraphChild[] {
@@ -181,6 +194,10 @@ export function toDocx(
       paragraph: { keepNext: true, outlineLevel: index, spacing: { before: 280, after: 120 } },
     },
   ]);
+  const pageNumber = new TextRun({ children: [PageNumber.CURRENT], size: 16, color: '6B7280' });
+  const footers = {
+    default: new Footer({ children: [new Paragraph({ alignment: 'center', children: [pageNumber] })] }),
+  };
   const document = new Document({
     title: clean(title),
     creator: '',
@@ -194,10 +211,15 @@ export function toDocx(
       },
       paragraphStyles: [
         { id: 'Code', name: 'Code', run: { font: MONO, size: 18 }, paragraph: { shading: SHADE } },
-        { id: 'Quote', name: 'Quote', run: { color: '4B5563' }, paragraph: { border: { left: RULE } } },
+        {
+          id: 'Quote',
+          name: 'Quote',
+          run: { color: '4B5563' },
+          paragraph: { border: { left: RULE }, spacing: { before: 140, after: 140 } },
+        },
       ],
     },
-    sections: [{ properties: { page: { size: PAGES[paper] } }, children }],
+    sections: [{ properties: { page: { size: PAGES[paper] } }, footers, children }],
   });
   return Packer.toBuffer(document);
 }

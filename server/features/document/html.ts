@@ -1,7 +1,8 @@
 import { toHtml } from 'hast-util-to-html';
-import type { Root } from 'mdast';
+import type { Root, Table } from 'mdast';
 import { toHast } from 'mdast-util-to-hast';
 import mime from 'mime';
+import { columnShares } from './columns.ts';
 import type { Job, Picture } from './job.ts';
 import { walk } from './parse.ts';
 
@@ -16,7 +17,7 @@ pre { padding: 8pt 10pt; border-radius: 4pt; background: #f3f4f6; white-space: p
 pre code { padding: 0 }
 blockquote { margin: 1em 0; padding-left: 10pt; border-left: 2pt solid #d1d5db; color: #4b5563 }
 table { margin: 1em 0; border-collapse: collapse }
-th, td { padding: 3pt 8pt; border: .5pt solid #d1d5db; overflow-wrap: anywhere; min-width: 3em }
+th, td { padding: 3pt 6pt; font-size: 9.5pt; border: .5pt solid #d1d5db; overflow-wrap: anywhere }
 th { background: #f3f4f6 }
 th:not([align]) { text-align: left }
 tr, img { break-inside: avoid }
@@ -26,9 +27,19 @@ hr { border: 0; border-top: .5pt solid #d1d5db }
 .footnotes { margin-top: 2em; border-top: .5pt solid #d1d5db; font-size: 9pt }
 .sr-only, [data-footnote-backref] { display: none }`;
 
+/** Left to itself, a browser would break the words of short columns to make room for a long one. */
+function shareWidth(table: Table): void {
+  const { shares, fillsPage } = columnShares(table);
+  if (!fillsPage) return;
+  table.data = { hProperties: { style: 'width: 100%; table-layout: fixed' } };
+  for (const [index, cell] of table.children[0]?.children.entries() ?? [])
+    cell.data = { hProperties: { style: `width: ${((shares[index] ?? 0) * 100).toFixed(1)}%` } };
+}
+
 /** A page for printing that loads and runs nothing. */
 export function toPage(root: Root, pictures: Map<string, Picture>, title: string, paper: Job['paper']): string {
   for (const node of walk(root)) {
+    if (node.type === 'table') shareWidth(node);
     if (node.type !== 'image') continue;
     const { type = '', data = [] } = pictures.get(node.url) ?? {};
     node.data = { hProperties: { src: `data:${mime.getType(type)};base64,${Buffer.from(data).toString('base64')}` } };

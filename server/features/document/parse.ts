@@ -1,9 +1,10 @@
-import type { Nodes, Parents, Root, RootContent } from 'mdast';
+import type { Blockquote, Nodes, Parents, Root, RootContent } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { gfmFromMarkdown } from 'mdast-util-gfm';
 import { gfm } from 'micromark-extension-gfm';
 
 const FRONT_MATTER = /^---\r?\n[\w-]+:.*?\n---(\r?\n|$)/s;
+const ALERT = /^\[!(note|tip|important|warning|caution)\](\r?\n|$)/i;
 const HOLDS_BLOCKS = new Set(['root', 'blockquote', 'listItem', 'footnoteDefinition']);
 
 export function* walk(node: Nodes): Generator<Nodes> {
@@ -27,6 +28,17 @@ function withoutHtml(value: string, parent: Parents): RootContent[] {
   return [/^<br ?\/?>$/i.test(value) ? { type: 'break' } : { type: 'text', value }];
 }
 
+/** A quote that starts with a mark such as `[!NOTE]` gets that word as its heading. */
+function headAlert(quote: Blockquote): void {
+  const [first] = quote.children;
+  const text = first?.type === 'paragraph' ? first.children[0] : undefined;
+  const [mark, word] = (text?.type === 'text' && ALERT.exec(text.value)) || [];
+  if (first?.type !== 'paragraph' || text?.type !== 'text' || !mark || !word) return;
+  text.value = text.value.slice(mark.length);
+  const value = word.charAt(0).toUpperCase() + word.slice(1).toLowerCase();
+  first.children.unshift({ type: 'strong', children: [{ type: 'text', value }] }, { type: 'break' });
+}
+
 /** GitHub's Markdown, with references resolved, HTML as plain text, and only links that work outside the project. */
 export function parse(markdown: string): Root {
   const body = markdown.replace(/^\uFEFF/, '').replace(FRONT_MATTER, '');
@@ -38,6 +50,7 @@ export function parse(markdown: string): Root {
   );
   const simplify = (node: RootContent, parent: Parents): RootContent[] => {
     if (node.type === 'html') return withoutHtml(node.value, parent);
+    if (node.type === 'blockquote') headAlert(node);
     if (node.type === 'imageReference')
       return [{ type: 'image', url: addresses.get(node.identifier) ?? '', alt: node.alt }];
     if (node.type !== 'link' && node.type !== 'linkReference') return [node];
