@@ -4,7 +4,7 @@ import { addModel, type ScriptedModel } from '../server/features/model/testing/i
 import { openRepository } from '../server/testing/git.ts';
 import { startBerth, type TestBerth, until } from '../server/testing/index.ts';
 import { seriousFindings } from './testing/accessibility.ts';
-import { runFromPalette } from './testing/shell.ts';
+import { runFromPalette, tabGroups } from './testing/shell.ts';
 import { click, openWorkbench, type Workbench, waitForText } from './testing/workbench.ts';
 
 let berth: TestBerth;
@@ -71,11 +71,18 @@ test("on a phone, the overview answers another space's worker, and leads to its 
     { failure: { status: 400, message: 'Out of credit' } },
     'The notes are written, but not checked.',
   );
+  for (const [key, placement] of [
+    ['server.js', undefined],
+    ['package.json', 'beside'],
+  ] as const)
+    await berth.call('space_open_pane', { spaceId: project.spaceId, kind: 'editor', key, title: key, placement });
+  await until(async () => (await tabGroups(page)).length > 1);
   await page.setViewport({ width: 390, height: 800 });
   await runFromPalette(page, 'Overview of all agents');
   await berth.call('agent_send', { agentId, text: 'Take notes' });
   await waitForText(page, 'Leave to', '[data-pane="agent-overview"]');
   const allow = await page.waitForSelector('[data-pane="agent-overview"] ::-p-text(Allow once)');
+  await page.waitForFunction(() => document.querySelector('[data-pane="agent-overview"]')!.clientWidth > 300);
   expect(await allow!.isIntersectingViewport({ threshold: 0.99 })).toBe(true);
   await page.locator('[data-pane="agent-overview"] ::-p-text(Allow once)').click();
   await waitForText(page, '1 done');

@@ -7,6 +7,7 @@ import { activatePane, closePane } from '../state/panes.ts';
 import { currentPanes } from '../state/store.ts';
 import { toDockview } from './convert.ts';
 import { GroupActions } from './group-actions.tsx';
+import { fillWhenNarrow } from './narrow.ts';
 import { PaneFrame } from './pane-frame.tsx';
 import { LayoutSync } from './sync.ts';
 import { Tab, tabMenu } from './tab.tsx';
@@ -46,6 +47,7 @@ export default function Dock({ spaceId }: { spaceId: string }): ReactNode {
     const sync = new LayoutSync(dock, spaceId);
     return () => sync.dispose();
   }, [dock, spaceId]);
+  useEffect(() => dock && fillWhenNarrow(dock), [dock]);
   const showTabMenu = (event: MouseEvent): void => {
     const paneId = tabAt(event.target);
     if (paneId) showMenu(event, tabMenu(dock?.getPanel(paneId)));
