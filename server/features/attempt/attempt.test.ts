@@ -78,6 +78,21 @@ test('an app whose port was taken while it was down starts on another, and its t
   await berth.call('attempt_remove', { agentIds: [agentId] });
 });
 
+test("an app that restarts keeps its space's tab", async () => {
+  const { projectId } = await openRepository(berth, APP);
+  const [{ agentId, worktreeProjectId, port }] = (await run(projectId, ['red'])) as [Attempt];
+  const opened = async () =>
+    (await berth.call('browser_tabs', {})).tabs.filter(({ url }) => url.includes(`:${port}/`)).length;
+  for (let round = 0; round < 3; round++) {
+    await berth.call('attempt_start_app', { agentId });
+    await urlOf(worktreeProjectId);
+  }
+  // One is the comparison's.
+  await until(async () => (await opened()) >= 2);
+  expect(await opened()).toBe(2);
+  await berth.call('attempt_remove', { agentIds: [agentId] });
+});
+
 test('attempts start from uncommitted work, and a merge keeps it, staged or not, and shows conflicts', async () => {
   const { repository, projectId } = await openRepository(berth, PLAIN);
   repository.write({ 'notes.txt': 'two\n' });

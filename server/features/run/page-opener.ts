@@ -64,7 +64,9 @@ export class PageOpener {
   private async show(projectId: string, url: string): Promise<void> {
     const tab = this.browser.tabs.all
       .values()
-      .find((each) => each.projectId === projectId && each.context === null && originOf(each.url) === originOf(url));
+      // In an attempt's space every tab has a cookie jar of its own, the one that was opened here too.
+      .filter(({ context, openedBy }) => context === null || openedBy.id === 'run')
+      .find((each) => each.projectId === projectId && originOf(each.url) === originOf(url));
     const spares = (tabId: string): boolean => this.isDriven(tabId);
     if (!tab) await this.browser.open({ projectId, url, spares, openedBy: { kind: 'ui', id: 'run', name: 'Run' } });
     else {
