@@ -61,6 +61,8 @@ test('a second writer waits and says for whom, while readers, the user and MCP c
 
   await third.stop();
   expect([(await third.ending).stopReason, await third.activity()]).toEqual(['cancelled', null]);
+  const { entries } = await berth.call('agent_read', { agentId: third.agentId });
+  expect(entries.find(({ kind }) => kind === 'tool')).toMatchObject({ status: 'failed' });
   await holder.stop();
   expect((await second.ending).stopReason).toBe('end_turn');
   expect([await exists(projectId, 'second.txt'), await exists(projectId, 'third.txt')]).toEqual([true, false]);

@@ -81,9 +81,10 @@ export class Actions {
       return turn.signal.throwIfAborted();
     }
     let request = '';
-    let wasWaiting = false;
+    let awaited: string | undefined;
     const onStop = (): void => {
-      wasWaiting = this.core.permissions.requests.get(request) !== undefined;
+      if (this.core.permissions.requests.get(request)) awaited = 'leave';
+      else if (turn.record.activity && !this.isRead(card)) awaited = 'another agent';
     };
     turn.signal.addEventListener('abort', onStop);
     const onProgress = ({ output, waitingFor }: ToolProgress): void => {
@@ -96,8 +97,8 @@ export class Actions {
       onProgress,
     });
     turn.signal.removeEventListener('abort', onStop);
-    if (wasWaiting)
-      await turn.endCall(card, 'failed', 'Stopped while it waited for leave. What it asked for was not done.');
+    if (awaited)
+      await turn.endCall(card, 'failed', `Stopped while it waited for ${awaited}. What it asked for was not done.`);
     if (!result.ok) {
       turn.signal.throwIfAborted();
       if (result.error.code === 'SHUTTING_DOWN') throw new ToolError(result.error.code, result.error.message);
