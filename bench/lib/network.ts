@@ -1,11 +1,19 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Server } from 'node:net';
+import { ScriptedModel } from '../../server/features/model/testing/scripted-model.ts';
 import { defer } from './scratch.ts';
 
 export async function listenOnLoopback(server: Server): Promise<number> {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   defer(() => server.close());
   return (server.address() as AddressInfo).port;
+}
+
+/** A model server on loopback that says what it is told to. */
+export async function startModel(): Promise<ScriptedModel> {
+  const model = await ScriptedModel.start();
+  defer(() => model.close());
+  return model;
 }
 
 export async function freePort(): Promise<number> {

@@ -25,3 +25,12 @@ function pssKiB(pid: number): number {
 export function memoryMiB(pid: number): number {
   return processTree(pid).reduce((sum, each) => sum + pssKiB(each), 0) / 1024;
 }
+
+/** How long a process's main thread has run so far. Other load on the machine hardly changes it. */
+export function busyMs(pid: number): number {
+  try {
+    return Number.parseInt(readFileSync(`/proc/${pid}/schedstat`, 'utf8'), 10) / 1e6;
+  } catch {
+    return Number.NaN;
+  }
+}

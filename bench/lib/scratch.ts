@@ -16,13 +16,17 @@ export async function cleanUp(): Promise<void> {
   for (const cleanup of cleanups.splice(0).reverse()) await cleanup();
 }
 
-/** A new folder with these files, removed when the benchmark exits. */
-export function scratchFolder(files: Iterable<[string, string]> = []): string {
-  const folder = mkdtempSync(join(root, 'd'));
+export function writeFiles(folder: string, files: Iterable<[string, string]>): void {
   for (const [path, text] of files) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), text);
   }
+}
+
+/** A new folder with these files, removed when the benchmark exits. */
+export function scratchFolder(files: Iterable<[string, string]> = []): string {
+  const folder = mkdtempSync(join(root, 'd'));
+  writeFiles(folder, files);
   return folder;
 }
 

@@ -31,7 +31,11 @@ export interface BenchBerth extends Workbench, Instance {
   call: Connection['call'];
 }
 
-export async function startBerth(folder: string, home: string = scratchFolder()): Promise<BenchBerth> {
+export async function startBerth(
+  folder: string,
+  home: string = scratchFolder(),
+  more: NodeJS.ProcessEnv = {},
+): Promise<BenchBerth> {
   const env = {
     PATH: process.env.PATH,
     HOME: scratchFolder(),
@@ -40,6 +44,7 @@ export async function startBerth(folder: string, home: string = scratchFolder())
     BERTH_KEY_STORE: 'file',
     OLLAMA_HOST: '',
     BERTH_CHROMIUM: CHROMIUM,
+    ...more,
   };
   const child = spawn(process.execPath, [BIN, 'serve', folder, '--port', '0', '--json'], {
     env,

@@ -1,4 +1,4 @@
-// Start-up with 200 saved browser tabs, against none.
+// Start-up with 200 saved browser tabs and 100,000 messages, against none.
 import {
   launchBrowser,
   median,
@@ -7,17 +7,25 @@ import {
   type Suite,
   scratchFolder,
   startBerth,
+  startModel,
+  storeConversation,
   waitForText,
 } from '../lib/index.ts';
 
 const TABS = 200;
+const CONVERSATIONS = 100;
+const MESSAGES_IN_EACH = 1000;
 
 export const run: Suite = async () => {
   const folder = scratchFolder([['file.txt', 'hello\n']]);
+  const model = await startModel();
   const homes: string[] = [];
   for (const count of [0, TABS]) {
     const berth = await startBerth(folder);
     for (let index = 0; index < count; index++) await berth.call('tab_open', { url: `about:blank#${index}` });
+    await berth.call('model_provider_add', { name: 'bench', kind: 'openai-compatible', baseUrl: model.baseUrl });
+    for (let index = 0; count > 0 && index < CONVERSATIONS; index++)
+      await storeConversation(berth, `Conversation ${index}`, MESSAGES_IN_EACH);
     // In front in both, so that neither start is also Chromium's.
     const { spaceId } = berth;
     await berth.call('space_open_pane', {
@@ -46,10 +54,10 @@ export const run: Suite = async () => {
     }
   }
   return (['ready', 'tree'] as const).map((stage) => ({
-    measure: `Spawn to ${stage === 'ready' ? 'the first call' : 'file tree'}, ${TABS} saved tabs`,
+    measure: `Spawn to ${stage === 'ready' ? 'the first call' : 'file tree'}, ${TABS} saved tabs and 100,000 messages`,
     unit: 'ms',
     berth: median(samples[1]?.[stage] ?? []),
-    against: { name: 'no tabs', value: median(samples[0]?.[stage] ?? []) },
+    against: { name: 'none', value: median(samples[0]?.[stage] ?? []) },
     target: { atMost: 1.2 },
   }));
 };
