@@ -45,6 +45,18 @@ async function take(projectId: string) {
   return (await berth.call('checkpoint_create', { projectId })).checkpointId;
 }
 
+test('more files than one pack holds are all saved, and a line break in a name reads like any other', async () => {
+  const files = Object.fromEntries(Array.from({ length: 5100 }, (_, index) => [`${index % 9}/${index}`, `${index}`]));
+  const { projectId, path } = await berth.openProject({ ...files, 'two\nlines': 'old' });
+  const checkpointId = await take(projectId);
+  writeFiles(path, { '0/0': 'new', '8/998': 'new', 'two\nlines': 'new' });
+  const sides = await berth.call('checkpoint_read_sides', { checkpointId, path: 'two\nlines' });
+  expect(sides).toMatchObject({ before: { text: 'old' }, after: { text: 'new' } });
+  const { changes } = await berth.call('checkpoint_restore', { checkpointId });
+  expect(changes).toEqual(['0/0', '8/998', 'two\nlines'].map((path) => ({ path, change: 'modified' })));
+  expect(readFileSync(join(path, '8/998'), 'utf8')).toBe('998');
+});
+
 test('a restore is exact whatever git would convert, is undone by its own checkpoint, and leaves .git alone', async () => {
   const { repository, projectId } = await openRepository(berth, {
     '.gitattributes': '* text eol=crlf ident\n',

@@ -8,7 +8,8 @@ import { ToolError } from '../../protocol/result.ts';
 import type { FileChange, Patch, Sides } from '../../protocol/versions.ts';
 import type { Editor } from '../editor/index.ts';
 import type { Projects } from '../project/index.ts';
-import { listChanges, readObject, readPatch, sidesOf } from './program/diffs.ts';
+import { listChanges, readPatch, sidesOf } from './program/diffs.ts';
+import { readingAhead, readObject } from './program/objects.ts';
 import { Retention } from './retention.ts';
 import { applyPlan, type Plan, planRestore } from './store/restore.ts';
 import { type Snapshot, Store } from './store/store.ts';
@@ -94,20 +95,22 @@ export class Checkpoints {
   /** The files that differ between two checkpoints, or between one and the project as it is now. */
   async differences(fromId: string, toId?: string, signal?: AbortSignal): Promise<Difference[]> {
     const { store, from, to } = await this.pair(fromId, toId, signal);
-    const read = async (tree: string, path: string): Promise<Buffer | null> => {
-      const content = await readObject(store.git, `${tree}:${path}`, Number.POSITIVE_INFINITY);
-      return Buffer.isBuffer(content) ? content : null;
-    };
     // A file that one side skipped was neither added nor deleted.
     const skipped = new Set([...from.skipped, ...to.skipped].map(({ path }) => path));
-    const changes = await listChanges(store.git, ['--no-renames', from.tree, to.tree]);
-    return changes
-      .filter(({ path }) => !skipped.has(path))
-      .map((change) => ({
-        ...change,
-        readBefore: () => read(from.tree, change.path),
-        readAfter: () => read(to.tree, change.path),
-      }));
+    const all = await listChanges(store.git, ['--no-renames', from.tree, to.tree]);
+    const changes = all.filter(({ path }) => !skipped.has(path));
+    const names: string[] = [];
+    const read = readingAhead(store.git, names);
+    const readerOf = (name: string | false): Difference['readBefore'] => {
+      if (!name) return async () => null;
+      const index = names.push(name) - 1;
+      return () => read(index);
+    };
+    return changes.map((each) => ({
+      ...each,
+      readBefore: readerOf(each.change !== 'added' && `${from.tree}:${each.path}`),
+      readAfter: readerOf(each.change !== 'deleted' && `${to.tree}:${each.path}`),
+    }));
   }
 
   async patch(

@@ -7,19 +7,16 @@ import { checkpointTools } from './tools.ts';
 export type { Difference } from './checkpoints.ts';
 export { ChosenPaths, nearestIn, resolveChosen } from './chosen-paths.ts';
 export {
-  type Content,
   changeOf,
-  describeSubmodule,
   listChanges,
-  MAX_DIFF_BYTES,
-  readObject,
   readPatch,
   renderPatch,
   sidesOf,
 } from './program/diffs.ts';
 export { failureOfGit, settledText } from './program/failures.ts';
 export { fieldsOf, Git, type GitResult, literal, nulEnded } from './program/git.ts';
-export { LOOK_ONLY, type Location, locate } from './program/locate.ts';
+export { LOOK_ONLY, type Location, locate, ownConfigOf } from './program/locate.ts';
+export { type Content, describeSubmodule, MAX_DIFF_BYTES, readObject } from './program/objects.ts';
 export { removeFiles } from './store/disk.ts';
 export type { Checkpoints };
 

@@ -3,9 +3,8 @@ import type { FileChange, Patch, Side, Sides } from '../../../protocol/versions.
 import type { Editor } from '../../editor/index.ts';
 import { nearestIn } from '../chosen-paths.ts';
 import { type Git, literal } from './git.ts';
+import type { Content } from './objects.ts';
 
-/** A larger file is not drawn as a diff. */
-export const MAX_DIFF_BYTES = 5 * 1024 * 1024;
 const MAX_PATCH_BYTES = 100 * 1024;
 const MAX_PATCH_FILES = 200;
 const CHANGE_OF: Record<string, Change> = { A: 'added', C: 'added', D: 'deleted', R: 'renamed' };
@@ -78,28 +77,6 @@ export function renderPatch({ files, patch, withheld, truncated }: Patch): strin
   ]
     .filter(Boolean)
     .join('\n');
-}
-
-/** A file's bytes, its size alone when it is over the limit, or null when it does not exist. */
-export type Content = Buffer | { size: number } | null;
-
-export function describeSubmodule(commit: string): Buffer {
-  return Buffer.from(`Submodule at commit ${commit}\n`);
-}
-
-/** Reads `<tree>:<path>` or `:<stage>:<path>`. */
-export async function readObject(git: Git, name: string, maxBytes = MAX_DIFF_BYTES): Promise<Content> {
-  const objectId = await git.ask(['rev-parse', '--verify', '--quiet', '--end-of-options', name]);
-  if (objectId === undefined) return null;
-  const { stdout, truncated } = await git.run(['cat-file', '--batch'], {
-    input: `${objectId}\n`,
-    maxBytes: maxBytes + 200,
-  });
-  const start = stdout.indexOf('\n') + 1;
-  const [, type, size] = stdout.toString('latin1', 0, start - 1).split(' ');
-  if (type === 'tree') return null;
-  if (type !== 'blob') return describeSubmodule(objectId);
-  return truncated || Number(size) > maxBytes ? { size: Number(size) } : stdout.subarray(start, -1);
 }
 
 async function sideOf(editor: Editor, content: Content): Promise<Side> {

@@ -39,6 +39,10 @@ const CLOCK_TICK_MS = 1000;
 const MAX_FILES = 200_000;
 /** From this many files on, one pack is far quicker to write than an object for each. */
 const PACK_FROM = 100;
+/** Git compares each file with all that it has put in the same pack, so one pack of all would take quadratic time. */
+const FILES_IN_A_PACK = 5000;
+/** Without this, glibc gives zlib's buffers back to the system after each file, which doubles the time. */
+const KEEP_FREED_MEMORY = { MALLOC_TRIM_THRESHOLD_: String(64 << 20), MALLOC_MMAP_THRESHOLD_: String(8 << 20) };
 /** These outrank every `.gitattributes`, so bytes go in and out unchanged. */
 const ATTRIBUTES = '* -text -eol -filter -ident -working-tree-encoding !diff\n';
 const CONFIG = {
@@ -66,7 +70,7 @@ export class Store {
   ) {
     const git = new Git(core.children, { cwd: root });
     const env = { GIT_DIR: folder, GIT_WORK_TREE: root, GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: '1' };
-    this.git = git.with({ env, config: CONFIG });
+    this.git = git.with({ env: { ...env, ...KEEP_FREED_MEMORY }, config: CONFIG });
     this.userGit = git.with(LOOK_ONLY);
     const ownData = pathWithin(root, core.paths.home);
     this.ownData = ownData === undefined ? undefined : toRaw(ownData);
@@ -95,9 +99,9 @@ export class Store {
     const wasUnstored = new Set(isSameSet ? known?.unstored : []);
     const removed = [...dropped, ...unstored.filter((path) => !wasUnstored.has(path))];
     await unlist(removed);
-    if (stored.length > 0) {
+    for (let at = 0; at < stored.length; at += FILES_IN_A_PACK) {
       await git.run(['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], {
-        input: nulEnded(stored, 'latin1'),
+        input: nulEnded(stored.slice(at, at + FILES_IN_A_PACK), 'latin1'),
         config: stored.length >= PACK_FROM ? { 'core.bigFileThreshold': '1' } : {},
       });
     }

@@ -30,15 +30,11 @@ export async function readChanges(
   if (to !== undefined && (staged || from === undefined))
     throw new ToolError('VALIDATION_ERROR', '`to` needs `from`, and does not go with `staged`.');
   const commits = await Promise.all([from, to].flatMap((name) => (name === undefined ? [] : [commitOf(git, name)])));
-  const patch = await readProjectPatch(repository, [...(staged ? ['--cached'] : []), ...commits], paths, mayRead);
-  if (staged || to !== undefined) return patch;
-  const untracked = await git.fields([
-    'ls-files',
-    '-z',
-    '--others',
-    '--exclude-standard',
-    '--',
-    ...(paths ?? []).map(literal),
+  const [patch, untracked] = await Promise.all([
+    readProjectPatch(repository, [...(staged ? ['--cached'] : []), ...commits], paths, mayRead),
+    staged || to !== undefined
+      ? []
+      : git.fields(['ls-files', '-z', '--others', '--exclude-standard', '--', ...(paths ?? []).map(literal)]),
   ]);
   return {
     ...patch,

@@ -3,7 +3,7 @@ import { type Core, Emitter, redactText, type ToolContext } from '../../../core/
 import { isDelegate } from '../../../protocol/caller.ts';
 import { isUnder } from '../../../protocol/paths.ts';
 import { ToolError, type ToolProgress } from '../../../protocol/result.ts';
-import { fieldsOf, Git, LOOK_ONLY, type Location, locate } from '../../checkpoint/index.ts';
+import { fieldsOf, Git, LOOK_ONLY, type Location, locate, ownConfigOf } from '../../checkpoint/index.ts';
 import type { Editor } from '../../editor/index.ts';
 import { type Projects, pathWithin } from '../../project/index.ts';
 import type { Prompts } from '../prompts/prompts.ts';
@@ -46,7 +46,9 @@ function progressOf(text: string): ToolProgress {
 }
 
 /** Settings that take back each filter command which the repository defines. The user's own, such as LFS, stay. */
-async function withoutOwnFilters(git: Git): Promise<Record<string, string>> {
+async function withoutOwnFilters(git: Git, location: Location): Promise<Record<string, string>> {
+  const own = ownConfigOf(location);
+  if (own !== undefined && !/filter/i.test(own)) return {};
   const pattern = '^filter\\..*\\.(clean|smudge|process)$';
   const fields = fieldsOf((await git.attempt(['config', '-z', '--show-scope', '--get-regexp', pattern])).stdout);
   const trusted = new Map<string, string>();
@@ -79,10 +81,10 @@ export class Repositories {
 
   async findAt(path: string, signal?: AbortSignal): Promise<Omit<Repository, 'projectId'> | undefined> {
     const git = new Git(this.core.children, { ...LOOK_ONLY, cwd: path, signal });
-    const [location, config] = await Promise.all([locate(git), withoutOwnFilters(git)]);
-    return (
-      location && { ...location, path, ownData: pathWithin(path, this.core.paths.home), git: git.with({ config }) }
-    );
+    const location = await locate(git);
+    if (!location) return undefined;
+    const config = await withoutOwnFilters(git, location);
+    return { ...location, path, ownData: pathWithin(path, this.core.paths.home), git: git.with({ config }) };
   }
 
   async read(projectId: string, signal?: AbortSignal): Promise<Repository> {

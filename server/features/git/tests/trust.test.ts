@@ -1,4 +1,4 @@
-import { existsSync, utimesSync } from 'node:fs';
+import { existsSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import { openRepository, TestRepository } from '../../../testing/git.ts';
@@ -41,6 +41,36 @@ test("looking at a repository runs no program that its config, or a submodule's,
   expect(existsSync(marker)).toBe(false);
   await berth.call('git_stage', { projectId, paths: ['a.txt'] });
   expect(existsSync(marker)).toBe(true);
+});
+
+test.each([
+  ['its config', '[FILTER "late"]\nclean = PROGRAM\n', ''],
+  ['a file that its config includes', '[Include]\npath = more\n', '[filter "late"]\nclean = PROGRAM\n'],
+])('a filter that a repository gains in %s after the first look is not run either', async (_, config, more) => {
+  const { repository, projectId } = await openRepository(berth, { '.gitattributes': '* filter=late\n', 'a.txt': '1' });
+  await berth.call('git_status', { projectId });
+  const marker = join(scratchFolder(), 'ran');
+  const program = repository.script('.git/clean', `touch ${marker}; cat`);
+  repository.write({
+    '.git/config': repository.read('.git/config') + config.replace('PROGRAM', program),
+    '.git/more': more.replace('PROGRAM', program),
+    'a.txt': '2',
+  });
+  expect((await berth.call('git_diff', { projectId })).patch).toContain('+2');
+  expect(existsSync(marker)).toBe(false);
+  await berth.call('git_stage', { projectId });
+  expect(existsSync(marker)).toBe(true);
+});
+
+test('a repository that is moved elsewhere, or removed, after the first look is followed', async () => {
+  const { repository, projectId } = await openRepository(berth, { 'a.txt': '1' });
+  await berth.call('git_status', { projectId });
+  const elsewhere = join(scratchFolder(), 'moved.git');
+  repository.git('init', '--quiet', `--separate-git-dir=${elsewhere}`);
+  writeFileSync(join(elsewhere, 'MERGE_HEAD'), repository.git('rev-parse', 'HEAD'));
+  expect(await berth.call('git_status', { projectId })).toMatchObject({ operation: 'merge' });
+  rmSync(join(repository.path, '.git'));
+  await expect(berth.call('git_status', { projectId })).rejects.toThrow('Make it one with git_init');
 });
 
 test('a secret file reaches a delegate through no diff, commit, stash or blame', async () => {
