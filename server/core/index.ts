@@ -8,6 +8,7 @@ export type { Core } from './core.ts';
 export { hashSecret, newId, newSecret } from './ids.ts';
 export { lazy } from './lazy.ts';
 export type { Logger } from './log.ts';
+export { mapInParallel } from './parallel.ts';
 export type { Site, Subject } from './permissions/policy.ts';
 export { isInGitFolder, isSecretPath } from './permissions/secrets.ts';
 export { redactText } from './redact.ts';

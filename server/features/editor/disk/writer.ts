@@ -1,4 +1,4 @@
-import { type Staged, stage } from '../../../core/index.ts';
+import { mapInParallel, type Staged, stage } from '../../../core/index.ts';
 import type { Caller } from '../../../protocol/caller.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Projects } from '../../project/index.ts';
@@ -70,15 +70,13 @@ export class Writer {
     const staged: Staged[] = [];
     let groupId: string;
     try {
-      for (const change of changes) {
+      await mapInParallel(changes, async (change, index) => {
         signal?.throwIfAborted();
         const like = (change.before ?? change.write.like)?.stats ?? { mode: change.write.isExecutable ? 0o777 : 0o666 };
-        staged.push(
-          await stage(change.ref.absolute, change.after?.bytes ?? null, like).catch((error: unknown) =>
-            Promise.reject(explain(error, notSaved(change))),
-          ),
+        staged[index] = await stage(change.ref.absolute, change.after?.bytes ?? null, like).catch((error: unknown) =>
+          Promise.reject(explain(error, notSaved(change))),
         );
-      }
+      });
       groupId = await this.history.record(changes, caller, label, async () => {
         await Promise.all(changes.map(assertUntouched));
         signal?.throwIfAborted();
@@ -132,12 +130,10 @@ export class Writer {
     return targets;
   }
 
-  private async planAll(targets: readonly [FileRef, FileWrite][], signal?: AbortSignal): Promise<Change[]> {
-    const changes: Change[] = [];
-    for (const [ref, write] of targets) {
+  private planAll(targets: readonly [FileRef, FileWrite][], signal?: AbortSignal): Promise<Change[]> {
+    return mapInParallel(targets, async ([ref, write]) => {
       signal?.throwIfAborted();
-      changes.push(await plan(ref, write, await this.reader.read(ref)));
-    }
-    return changes;
+      return plan(ref, write, await this.reader.read(ref));
+    });
   }
 }

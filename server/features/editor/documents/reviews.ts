@@ -14,6 +14,8 @@ export interface Review {
 /** Hunks are worked out anew as the user types, so an edit to a longer file shows in its history only. */
 const MAX_REVIEWED_LENGTH = 1024 * 1024;
 const MAX_REVIEWS = 1000;
+/** Finding the oldest reads every review's text, which is too much for each write. */
+const PRUNED_AT_ONCE = 100;
 
 /** `text` without the edits under review. Lines that have been changed again since count as kept. */
 export function withoutEdits({ before, after }: Review, text: string): string {
@@ -43,7 +45,7 @@ export class Reviews {
     if (Math.max(edit.before.length, edit.after.length) > MAX_REVIEWED_LENGTH) return this.write(ref, null);
     const waiting = await this.read(ref);
     await this.write(ref, waiting ? { ...edit, before: withoutEdits(waiting, edit.before) } : edit);
-    if (waiting) return;
+    if (waiting || (await this.db.editReview.count()) <= MAX_REVIEWS + PRUNED_AT_ONCE) return;
     const oldest = await this.db.editReview.findFirst({
       orderBy: { updatedAt: 'desc' },
       skip: MAX_REVIEWS,

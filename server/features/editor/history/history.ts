@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { Channel, type Core, type Database, newId, type Prisma } from '../../../core/index.ts';
+import { Channel, type Core, type Database, mapInParallel, newId, type Prisma } from '../../../core/index.ts';
 import type { Caller } from '../../../protocol/caller.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { Locks } from '../disk/locks.ts';
@@ -40,8 +40,9 @@ export class History {
     return this.inTurn(async () => {
       const groupId = newId('edit');
       const data: Prisma.HistoryEntryCreateManyInput[] = [];
-      for (const { ref, before, after } of changes) {
-        const bytes = (before ? await this.blobs.put(before) : 0) + (after ? await this.blobs.put(after) : 0);
+      const sizes = await this.store(changes);
+      for (const [index, { ref, before, after }] of changes.entries()) {
+        const bytes = sizes[index] ?? 0;
         const versions = { beforeVersion: before?.version ?? null, afterVersion: after?.version ?? null };
         const who = { callerKind: caller.kind, callerName: caller.name };
         data.push({
@@ -64,7 +65,7 @@ export class History {
         await this.remove(await this.db.historyEntry.findMany({ where: { groupId } }));
         throw error;
       }
-      this.inTurn(() => this.prune(data)).catch((err: unknown) =>
+      this.inTurn(() => this.prune(groupId, data)).catch((err: unknown) =>
         this.core.log.error({ err }, 'pruning the history failed'),
       );
       return groupId;
@@ -95,12 +96,31 @@ export class History {
     return this.turns.hold(['history'], work);
   }
 
-  private async prune(written: readonly { projectId: string; path: string; label: string }[]): Promise<void> {
+  /** Gives the bytes that each change newly takes up. Content that several share counts for the first. */
+  private store(changes: readonly Change[]): Promise<number[]> {
+    const taken = new Set<string>();
+    const put = (content: Change['after']): Promise<number> | number => {
+      if (!content || taken.has(content.version)) return 0;
+      taken.add(content.version);
+      return this.blobs.put(content);
+    };
+    return mapInParallel(changes, async ({ before, after }) => (await put(before)) + (await put(after)));
+  }
+
+  private async prune(
+    groupId: string,
+    written: readonly { projectId: string; path: string; label: string }[],
+  ): Promise<void> {
+    const crowded = await this.db.$queryRaw<{ path: string }[]>`
+      SELECT path FROM HistoryEntry own WHERE groupId = ${groupId} AND ${MAX_ENTRIES_PER_FILE} <
+        (SELECT count(*) FROM HistoryEntry WHERE projectId = own.projectId AND path = own.path)`;
+    const crowdedPaths = new Set(crowded.map(({ path }) => path));
     for (const { projectId, path, label } of written) {
       const newestFirst = { where: { projectId, path }, orderBy: { id: 'desc' } } as const;
       if (label === AUTO_SAVE)
         await this.joinAutoSaves(await this.db.historyEntry.findMany({ ...newestFirst, take: 2 }));
-      await this.remove(await this.db.historyEntry.findMany({ ...newestFirst, skip: MAX_ENTRIES_PER_FILE }));
+      if (crowdedPaths.has(path))
+        await this.remove(await this.db.historyEntry.findMany({ ...newestFirst, skip: MAX_ENTRIES_PER_FILE }));
       this.changed.emit(path, projectId);
     }
     if (this.unchecked.entries < CHECK_AFTER.entries && this.unchecked.bytes < CHECK_AFTER.bytes) return;

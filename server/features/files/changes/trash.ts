@@ -1,6 +1,6 @@
 import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type Core, newId } from '../../../core/index.ts';
+import { type Core, mapInParallel, newId } from '../../../core/index.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Projects, ResolvedPath } from '../../project/index.ts';
 import { exists, moveWhole } from '../disk.ts';
@@ -13,6 +13,13 @@ export interface TrashItem {
   kind: 'file' | 'folder';
   deletedAt: number;
   deletedBy: string;
+}
+
+async function noteIn(folder: string, trashId: string): Promise<TrashItem> {
+  const note = join(folder, trashId, 'item.json');
+  const text = /^[\w-]+$/.test(trashId) && (await readFile(note, 'utf8').catch(() => undefined));
+  if (!text) throw new ToolError('NOT_FOUND', `The trash holds no ${trashId}. workspace_trash_list shows what it has.`);
+  return JSON.parse(text);
 }
 
 /** Deleted files, each in `trash/<projectId>/<trashId>/` with a note of where it came from. */
@@ -42,22 +49,13 @@ export class Trash {
 
   /** The newest first. */
   async list(projectId: string): Promise<TrashItem[]> {
-    const items: TrashItem[] = [];
-    for (const trashId of await readdir(this.folderOf(projectId))) {
-      await this.get(projectId, trashId).then(
-        (item) => items.push(item),
-        () => {},
-      );
-    }
-    return items.sort((a, b) => b.deletedAt - a.deletedAt);
+    const folder = this.folderOf(projectId);
+    const items = await mapInParallel(await readdir(folder), (trashId) => noteIn(folder, trashId).catch(() => []));
+    return items.flat().sort((a, b) => b.deletedAt - a.deletedAt);
   }
 
-  async get(projectId: string, trashId: string): Promise<TrashItem> {
-    const note = join(this.folderOf(projectId), trashId, 'item.json');
-    const text = /^[\w-]+$/.test(trashId) && (await readFile(note, 'utf8').catch(() => undefined));
-    if (!text)
-      throw new ToolError('NOT_FOUND', `The trash holds no ${trashId}. workspace_trash_list shows what it has.`);
-    return JSON.parse(text);
+  get(projectId: string, trashId: string): Promise<TrashItem> {
+    return noteIn(this.folderOf(projectId), trashId);
   }
 
   contentOf(projectId: string, { trashId }: TrashItem): string {
