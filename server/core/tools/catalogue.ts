@@ -8,8 +8,21 @@ export function timeLimitOf(tool: Tool): number | null {
   return tool.timeoutMs === undefined ? DEFAULT_TIMEOUT_MS : tool.timeoutMs;
 }
 
-/** `forModel` leaves out the bounds that only guard against abuse, and would cost every prompt their tokens. */
+const converted = new WeakMap<z.ZodType, Record<string, JsonSchema>>();
+
+/**
+ * `forModel` leaves out the bounds that only guard against abuse, and would cost every prompt their tokens. Callers
+ * share the result, and must not change it.
+ */
 export function jsonSchemaOf(schema: z.ZodType, io: 'input' | 'output', { forModel = false } = {}): JsonSchema {
+  const forms = converted.get(schema) ?? {};
+  const form = `${io} ${forModel}`;
+  converted.set(schema, forms);
+  forms[form] ??= convert(schema, io, forModel);
+  return forms[form];
+}
+
+function convert(schema: z.ZodType, io: 'input' | 'output', forModel: boolean): JsonSchema {
   const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, {
     io,
     unrepresentable: 'any',

@@ -63,7 +63,7 @@ export class Recall {
     const index = await this.knowledge.open(projectId, 'memory');
     const [{ warning, ...prepared }] = await Promise.all([
       index.prepare(query, CANDIDATES, asking),
-      this.sync(projectId),
+      this.sync(projectId, agentId),
     ]);
     const hits = await index.indexer.searchNotes({ ...prepared, except: agentId });
     const passages = hits.flatMap((hit) => {
@@ -91,13 +91,15 @@ export class Recall {
     };
   }
 
-  private sync(projectId: string): Promise<void> {
+  /** The conversation that asks is left as it is: it changes with each message, and is not searched. */
+  private sync(projectId: string, askerId?: string): Promise<void> {
     return this.turn.runExclusive(async () => {
       const { conversations, facts } = await this.sourcesOf(projectId);
       const stamps = new Map([...facts].map(([key, fact]) => [key, sentenceOf(fact)]));
       for (const [key, { updatedAt, turn }] of conversations) stamps.set(key, `${updatedAt} ${turn ? 'busy' : 'idle'}`);
       const index = await this.knowledge.open(projectId, 'memory');
       for (const key of await index.indexer.retain(stamps)) {
+        if (key === askerId) continue;
         const stamp = stamps.get(key) ?? '';
         await index.indexer.put({ key, stamp, text: facts.has(key) ? stamp : await dialogueOf(this.core.db, key) });
       }
