@@ -15,6 +15,7 @@ import {
   type Row,
   type Suite,
   scratchFolder,
+  showTerminal,
   startBerth,
   waitForText,
 } from '../lib/index.ts';
@@ -28,6 +29,10 @@ const KEY_GAP_MS = 40;
 const PACE_MS = 5;
 const PARAGRAPH =
   'The **handler** in `src/cart.ts` reads the total first, and then:\n\n- applies the discount\n- rounds it\n\n```ts\nconst total = round(sum - discount);\n```\n\n';
+/** Long enough for the next key to be the first of a new burst. */
+const SETTLE_MS = 1200;
+const PLACES = { composer: 'textarea[aria-label=Message]', editor: '.view-lines', terminal: '.xterm-screen' };
+type Place = keyof typeof PLACES;
 
 /** Stores the messages directly: holding 5,000 turns would take far longer than the measurement. */
 async function seed(berth: BenchBerth, title: string, count: number): Promise<string> {
@@ -66,23 +71,47 @@ function open(page: Page, title: string): Promise<number> {
   }, title);
 }
 
-/** From each key to the end of the next frame. */
-async function type(page: Page): Promise<number[]> {
-  const samples = await page.evaluateHandle(() => {
+/** From each key to the end of the next frame, or in the terminal, of the frame that draws its echo. */
+async function type(page: Page, place: Place): Promise<number[]> {
+  await page.click(PLACES[place]);
+  await delay(SETTLE_MS);
+  const samples = await page.evaluateHandle((isEchoed) => {
     const found: number[] = [];
-    window.onkeydown = ({ timeStamp }): void =>
-      void requestAnimationFrame(() => setTimeout(() => found.push(performance.now() - timeStamp)));
+    const unechoed: number[] = [];
+    const listening = new AbortController();
+    window.addEventListener(
+      'keydown',
+      ({ timeStamp }) => {
+        if (isEchoed) unechoed.push(timeStamp);
+        else requestAnimationFrame(() => setTimeout(() => found.push(performance.now() - timeStamp)));
+      },
+      { capture: true, signal: listening.signal },
+    );
+    const rows = isEchoed ? document.querySelector('.xterm-rows') : null;
+    let shown = rows?.textContent.split('z').length ?? 0;
+    const observer = new MutationObserver(() => {
+      const before = shown;
+      shown = rows?.textContent.split('z').length ?? 0;
+      for (const keyAt of unechoed.splice(0, shown - before)) setTimeout(() => found.push(performance.now() - keyAt));
+    });
+    if (rows) observer.observe(rows, { childList: true, subtree: true, characterData: true });
+    listening.signal.addEventListener('abort', () => observer.disconnect());
+    return { found, listening };
+  }, place === 'terminal');
+  await page.keyboard.type(place === 'terminal' ? 'z'.repeat(KEYS) : 'typing, '.repeat(KEYS / 8), {
+    delay: KEY_GAP_MS,
+  });
+  await delay(100);
+  return samples.evaluate(({ found, listening }) => {
+    listening.abort();
     return found;
   });
-  await page.type('textarea[aria-label=Message]', 'typing, '.repeat(KEYS / 8), { delay: KEY_GAP_MS });
-  await delay(100);
-  return samples.jsonValue();
 }
 
 export const run: Suite = async () => {
   const model = await ScriptedModel.start();
   defer(() => model.close());
-  const berth = await startBerth(scratchFolder([['README.md', '']]));
+  const berth = await startBerth(scratchFolder([['notes.txt', 'Notes']]));
   await berth.call('model_provider_add', { name: 'bench', kind: 'openai-compatible', baseUrl: model.baseUrl });
   await seed(berth, 'Long', LONG);
   const agentId = await seed(berth, 'Short', SHORT);
@@ -101,22 +130,31 @@ export const run: Suite = async () => {
     }
   }
 
+  await berth.call('space_open_pane', { spaceId: berth.spaceId, kind: 'editor', key: 'notes.txt', title: 'notes.txt' });
+  await waitForText(page, PLACES.editor, 'Notes');
+  await showTerminal(page);
   await open(page, 'Short');
-  const atRest = await type(page);
-  model.script({ text: ['Streaming\n\n', ...PARAGRAPH.repeat(400).split(/(?<= )/)], paceMs: PACE_MS });
-  await berth.call('agent_send', { agentId, text: 'Explain at length' });
-  await waitForText(page, '[role=log]', 'Streaming');
-  const streaming = await type(page);
-  if ((await berth.call('agent_read', { agentId, limit: 1 })).conversation.state !== 'working')
-    throw new Error('The reply ended before the typing did.');
+  const typing: Row[] = [];
+  for (const place of Object.keys(PLACES) as Place[]) {
+    const atRest = await type(page, place);
+    model.script({ text: [`Streaming ${place}\n\n`, ...PARAGRAPH.repeat(400).split(/(?<= )/)], paceMs: PACE_MS });
+    await berth.call('agent_send', { agentId, text: 'Explain at length' });
+    await waitForText(page, '[role=log]', `Streaming ${place}`);
+    const streaming = await type(page, place);
+    if ((await berth.call('agent_read', { agentId, limit: 1 })).conversation.state !== 'working')
+      throw new Error('The reply ended before the typing did.');
+    await berth.call('agent_stop', { agentId });
+    for (const percent of [50, 95]) {
+      typing.push({
+        measure: `Key to frame in the ${place} while a reply streams, p${percent}`,
+        unit: 'ms',
+        berth: percentile(streaming, percent / 100),
+        against: { name: 'at rest', value: percentile(atRest, percent / 100) },
+        target: { atMost: 1.5 },
+      });
+    }
+  }
 
-  const typing = (name: string, share: number): Row => ({
-    measure: `Key to frame while a reply streams, ${name}`,
-    unit: 'ms',
-    berth: percentile(streaming, share),
-    against: { name: 'at rest', value: percentile(atRest, share) },
-    target: { atMost: 1.5 },
-  });
   return [
     {
       measure: 'Open a conversation of 10,000 messages',
@@ -125,7 +163,6 @@ export const run: Suite = async () => {
       against: { name: `${SHORT} messages`, value: median(opening.Short) },
       target: { atMost: 1.2 },
     },
-    typing('p50', 0.5),
-    typing('p95', 0.95),
+    ...typing,
   ];
 };

@@ -1,5 +1,5 @@
 import { Bot, Columns3, FileDiff, MessageSquarePlus, Radar } from 'lucide-react';
-import { lazy } from 'react';
+import { lazy, useEffect } from 'react';
 import { useCollection, useItem } from '@/_client/index.ts';
 import { CommandButton, type Feature, type TabState } from '@/_shell/index.ts';
 import { Dot, IconButton, Spinner } from '@/_ui/index.ts';
@@ -7,6 +7,7 @@ import { onElementPicked } from '../browser/index.tsx';
 import { addCommitBoxAction } from '../git/index.ts';
 import { Notifications } from './notifications.tsx';
 import { NEW, openConversation, openLatest, PANE, REVIEW_PANE } from './open.ts';
+import { watchTyping } from './typing.ts';
 
 export {
   addComposerControl,
@@ -31,6 +32,11 @@ function useConversationTab(agentId: string, projectId: string | null): TabState
     tone: state === 'needsYou' ? 'warning' : undefined,
     badge: isUnread && <Dot tone="accent" />,
   };
+}
+
+function TypingWatch(): null {
+  useEffect(watchTyping, []);
+  return null;
 }
 
 export const feature: Feature = {
@@ -84,5 +90,5 @@ export const feature: Feature = {
     },
   ],
   settingsPages: [{ id: 'agents', title: 'Agents', icon: Bot, order: 51 }],
-  overlays: [Notifications],
+  overlays: [Notifications, TypingWatch],
 };

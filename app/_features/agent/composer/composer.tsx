@@ -10,6 +10,7 @@ import {
   useState,
 } from 'react';
 import { Boundary, Button, IconButton, tryTo } from '@/_ui/index.ts';
+import { endTyping } from '../typing.ts';
 import { addToDraft, changeDraft, type Draft, takeDraft, useDraft } from './drafts.ts';
 import { composerControls } from './extensions.ts';
 import { AttachmentIcon, labelOf, type Mention, MentionList, useMentions, useSlashCommands } from './mentions.tsx';
@@ -64,6 +65,7 @@ export function Composer({
 
   const send = async (): Promise<void> => {
     if (isEmpty) return;
+    endTyping();
     if (window.Notification?.permission === 'default') void Notification.requestPermission();
     const draft = takeDraft(draftKey);
     setMention(undefined);

@@ -15,8 +15,8 @@ const Block = memo(({ text }: { text: string }): ReactNode => <Markdown text={te
 
 export function Prose({ text, isStreaming }: { text: string; isStreaming: boolean }): ReactNode {
   return (
-    <div className="flex flex-col gap-[0.7em] px-1">
-      {[...(isStreaming ? blocksOf(text) : [text]).entries()].map(([position, block]) => (
+    <div className="space-y-[0.7em] px-1 [&>*+*>:is(h1,h2,h3,h4,h5,h6):first-child]:mt-[1.3em]">
+      {[...blocksOf(text, !isStreaming).entries()].map(([position, block]) => (
         <Block key={position} text={block} />
       ))}
     </div>

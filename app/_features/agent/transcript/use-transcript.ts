@@ -1,7 +1,8 @@
 import type { Entry, TranscriptEvent } from '@protocol/agents.ts';
 import { messageOf } from '@protocol/result.ts';
-import { startTransition, useEffect, useState } from 'react';
+import { startTransition, useEffect, useLayoutEffect, useState } from 'react';
 import { call, watchChannel } from '@/_client/index.ts';
+import { Pace } from './pace.ts';
 
 interface Loaded {
   entries: Entry[];
@@ -20,8 +21,6 @@ export interface LiveTranscript {
 
 const FIRST_PAGE = 30;
 const PAGE = 60;
-/** For this long after a key, updates are gathered and drawn together. */
-const TYPING_MS = 300;
 
 function apply(page: Loaded, event: TranscriptEvent): Loaded {
   const seq = event.type === 'entry' ? event.entry.seq : event.seq;
@@ -37,32 +36,25 @@ function apply(page: Loaded, event: TranscriptEvent): Loaded {
   return { ...page, entries };
 }
 
-/** The end of a transcript, live. Updates are transitions, so a key in the composer never waits for one. */
+/** The end of a transcript, live. Updates are transitions, which give way to keys. */
 export function useTranscript(agentId: string): LiveTranscript {
   const [page, setPage] = useState<Loaded>();
   const [error, setError] = useState<string>();
   const [round, setRound] = useState(0);
+  const [pace] = useState(() => new Pace());
+  useLayoutEffect(() => page && pace.noteDrawn(), [page, pace]);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new round is a retry
   useEffect(() => {
     let missed: TranscriptEvent[] | undefined;
     let gathered: TranscriptEvent[] = [];
-    let keyAt = Number.NEGATIVE_INFINITY;
-    const listening = new AbortController();
-    window.addEventListener(
-      'input',
-      () => {
-        keyAt = performance.now();
-      },
-      { signal: listening.signal },
-    );
     const draw = (): void => {
       const events = gathered;
       gathered = [];
       startTransition(() => setPage((now) => now && events.reduce(apply, now)));
     };
     const gather = (events: TranscriptEvent[]): void => {
-      if (gathered.length === 0) setTimeout(draw, performance.now() - keyAt < TYPING_MS ? TYPING_MS : 0);
+      if (gathered.length === 0) pace.schedule(draw);
       gathered.push(...events);
     };
     const load = async (): Promise<void> => {
@@ -75,15 +67,11 @@ export function useTranscript(agentId: string): LiveTranscript {
       setError(undefined);
       setPage(meanwhile.reduce(apply, { entries, hasEarlier }));
     };
-    const stopWatching = watchChannel('transcripts', agentId, (update) => {
+    return watchChannel('transcripts', agentId, (update) => {
       if (update.type === 'reset') load().catch((failure: unknown) => setError(messageOf(failure)));
       else if (missed) missed.push(...update.events);
       else gather(update.events);
     });
-    return () => {
-      stopWatching();
-      listening.abort();
-    };
   }, [agentId, round]);
 
   return {
