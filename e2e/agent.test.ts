@@ -40,6 +40,8 @@ const clickCount = (heard: Heard) =>
   use('browser_click', { tabId: tabOf(heard), ref: latest(heard, /button "Count" \[(\w+)\]/g) });
 const html = () => readFileSync(join(project.path, 'index.html'), 'utf8');
 const idle = () => page.waitForSelector(`${LOG}[aria-busy=false]`);
+const isSpinning = () =>
+  document.querySelector('[role=log] .animate-spin')?.getAnimations()[0]?.playState === 'running';
 
 async function say(text: string): Promise<void> {
   await page.type(MESSAGE, text);
@@ -127,6 +129,7 @@ test('a comment on a line goes back to the agent, and the turn can be undone', a
   await click(page, 'button', 'Comment on line 4');
   await page.type('[aria-label="Your comment on line 4"]', 'Rename it');
   await click(page, 'button', 'Send 1 comment');
+  await page.waitForSelector(`[data-state=needsYou] ${MESSAGE}[placeholder="Answer the question"]`);
   await click(page, 'button', 'Add one');
   await waitForText(page, 'Noted.', LOG);
   await idle();
@@ -139,10 +142,16 @@ test('a comment on a line goes back to the agent, and the turn can be undone', a
   expect(html()).toBe(PAGE);
 });
 
-test('Stop hands back a queued message, and the transcript outlasts a reload', async () => {
+test('spinners rest for typing, Stop hands back a queued message, and the transcript outlasts a reload', async () => {
   model.script({ text: 'Going on and on', hold: new Promise(() => {}) });
   await say('Talk');
   await waitForText(page, 'Going on and on', LOG);
+  await page.waitForFunction(isSpinning);
+  await until(async () => {
+    await page.keyboard.press('End');
+    return !(await page.evaluate(isSpinning));
+  });
+  await page.waitForFunction(isSpinning);
   await say('And then this');
   await waitForText(page, 'And then this', '[aria-label="Queued messages"]');
   await page.reload();

@@ -21,7 +21,11 @@ function runWaiting(): void {
  */
 function stillAnimations(): void {
   for (const animation of document.getAnimations()) {
-    if (animation.playState !== 'running' || !(animation instanceof CSSAnimation && ENDLESS.has(animation.animationName))) continue;
+    if (
+      animation.playState !== 'running' ||
+      !(animation instanceof CSSAnimation && ENDLESS.has(animation.animationName))
+    )
+      continue;
     animation.pause();
     stilled.add(animation);
   }

@@ -63,5 +63,6 @@ export async function answerPermission(
     result,
     durationMs: performance.now() - startedAt,
   });
+  if (!result.ok) updates.showRefusal(call.toolCallId, `${result.error.code}: ${result.error.message}`);
   return choose(result.ok ? 'allow_once' : 'reject_once');
 }

@@ -22,6 +22,8 @@ export interface Preset {
   runsCodeFrom: string[];
   /** Its modes that keep the restraint. The others are not offered. */
   modes: string[];
+  /** It has a thread of its own, which keeps its shell, name each session that has no title. So Berth gives one. */
+  needsTitle?: boolean;
   /** `write` stores a file in Berth's data folder and returns its path. */
   restrain(env: NodeJS.ProcessEnv, write: (name: string, text: string) => string): Restraint;
 }
@@ -91,11 +93,22 @@ export const PRESETS = {
     keyVariables: ['OPENAI_API_KEY', 'CODEX_API_KEY'],
     runsCodeFrom: ['.codex'],
     modes: ['read-only'],
+    needsTitle: true,
     // In this mode each use of its patch tool is a permission request, and so a card.
     restrain: (env) => {
       const config = parseJsonc(env.CODEX_CONFIG ?? '{}');
-      const features = { ...config?.features, shell_tool: false };
-      return { env: { INITIAL_AGENT_MODE: 'read-only', CODEX_CONFIG: JSON.stringify({ ...config, features }) } };
+      const features = {
+        ...config?.features,
+        shell_tool: false,
+        view_image: false,
+        multi_agent: false,
+        multi_agent_v2: false,
+      };
+      // Its sub-agents outlast a turn, and ask for leave without saying what for.
+      const agents = { ...config?.agents, enabled: false };
+      return {
+        env: { INITIAL_AGENT_MODE: 'read-only', CODEX_CONFIG: JSON.stringify({ ...config, features, agents }) },
+      };
     },
   },
   gemini: {

@@ -175,6 +175,8 @@ export class AcpSession {
       if (isLost) await this.pickers.set(agent, sessionId, id, value).catch(() => {});
     }
     await this.pickers.leaveUnsafeMode(agent, sessionId);
+    if (this.program.preset?.needsTitle)
+      await agent.request('session/set_title', { sessionId, title: this.record.title });
     await this.publish({ options: this.pickers.all, signIn: [] });
     return sessionId;
   }

@@ -20,7 +20,10 @@ function inputOf(raw: unknown): Record<string, unknown> {
 /** Writes what an ACP agent reports during one turn into the transcript. */
 export class TurnUpdates {
   /** Each call with all that has been said about it: an update holds only what changed. */
-  private readonly calls = new Map<string, { call: ToolCallUpdate; card?: EntryOf<'tool'> }>();
+  private readonly calls = new Map<
+    string,
+    { call: ToolCallUpdate; card?: EntryOf<'tool'> | undefined; refusal?: string }
+  >();
   private readonly pending = new Set<Promise<unknown>>();
   private speaking: EntryOf<'assistant' | 'reasoning'> | undefined;
 
@@ -57,6 +60,13 @@ export class TurnUpdates {
     known.call = { ...known.call, ...fields, _meta: { ...known.call._meta, ...update._meta } };
     this.calls.set(update.toolCallId, known);
     return known.call;
+  }
+
+  /** Shows that a call was not allowed. An agent may give up its turn without a word on it. */
+  showRefusal(toolCallId: string, reason: string): void {
+    const known = this.calls.get(toolCallId);
+    if (known) known.refusal = reason;
+    this.track(this.showCall({ toolCallId }));
   }
 
   /** Shows a call that the agent made to the registry. */
@@ -102,7 +112,13 @@ export class TurnUpdates {
   private async showCall(update: ToolCallUpdate): Promise<void> {
     const call = this.merge(update);
     const known = this.calls.get(call.toolCallId);
-    if (!known || (!known.card && looksLikeBerths(call, this.turn.record.launch?.preset))) return;
+    if (!known) return;
+    if (looksLikeBerths(call, this.turn.record.launch?.preset)) {
+      // Qwen says whose tool it is only after it has announced the call.
+      const { card: double } = known;
+      known.card = undefined;
+      return double && this.turn.dropCall(double);
+    }
     const isNew = !known.card;
     known.card ??= this.openCard(call.toolCallId, call.title ?? call.name ?? 'Tool', call.rawInput);
     const { card } = known;
@@ -111,6 +127,7 @@ export class TurnUpdates {
       input: inputOf(call.rawInput),
       diff: diffOf(call.content)?.slice(0, MAX_RESULT_CHARACTERS),
     });
+    if (known.refusal && call.status !== 'completed') return this.turn.endCall(card, 'failed', known.refusal);
     if (call.status !== 'completed' && call.status !== 'failed')
       return isNew ? this.turn.beginCall(card) : this.turn.transcript.save(card);
     const text = call.content

@@ -69,6 +69,12 @@ export class Transcript {
     this.events.emit({ type: 'removed', seq: entry.seq }, this.agentId);
   }
 
+  /** Takes back an entry that may have been stored. */
+  async remove(entry: Entry): Promise<void> {
+    this.discard(entry);
+    await this.db.$executeRaw`DELETE FROM TranscriptEntry WHERE agentId = ${this.agentId} AND seq = ${entry.seq}`;
+  }
+
   /** Up to `limit` entries before `before`, oldest first. */
   async page(limit: number, before = Number.MAX_SAFE_INTEGER): Promise<{ entries: Entry[]; hasEarlier: boolean }> {
     const open = [...this.unsaved.values()].filter(({ seq }) => seq < before);

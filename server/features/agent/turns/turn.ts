@@ -95,6 +95,11 @@ export class Turn {
     await this.transcript.save(card, { status, text: clip(text, MAX_RESULT_CHARACTERS), imageIds, durationMs });
   }
 
+  async dropCall(card: EntryOf<'tool'>): Promise<void> {
+    this.cards.delete(card);
+    await this.transcript.remove(card);
+  }
+
   /** Ends a call with what the registry returned for it. */
   async endCallWith(card: EntryOf<'tool'>, result: ToolResult): Promise<void> {
     const tool = this.parts.core.registry.find(card.name);

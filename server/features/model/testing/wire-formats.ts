@@ -75,6 +75,14 @@ const anthropicMessages: Encoder = ({ reasoning, chunks, calls, inputTokens }) =
   ];
 };
 
+/** The Responses API has several kinds of call. A name may be given as `namespace.name`. */
+function responsesCall(fullName: string, json: string): object {
+  if (fullName === 'tool_search') return { type: 'tool_search_call', execution: 'client', arguments: JSON.parse(json) };
+  if (['apply_patch', 'exec'].includes(fullName)) return { type: 'custom_tool_call', name: fullName, input: json };
+  const [name, namespace] = fullName.split('.').reverse();
+  return { type: 'function_call', name, namespace, arguments: json };
+}
+
 const openAiResponses: Encoder = ({ chunks, calls, inputTokens }) => {
   const message = { type: 'message', id: 'msg_1', role: 'assistant', content: [] };
   return [
@@ -83,9 +91,7 @@ const openAiResponses: Encoder = ({ chunks, calls, inputTokens }) => {
     ...chunks.map((delta) => ({ type: 'response.output_text.delta', item_id: message.id, output_index: 0, delta })),
     { type: 'response.output_item.done', output_index: 0, item: message },
     ...calls.flatMap(({ id, name, json }, index) => {
-      const call =
-        name === 'apply_patch' ? { type: 'custom_tool_call', input: json } : { type: 'function_call', arguments: json };
-      const item = { ...call, id: `fc_${id}`, call_id: id, name, status: 'completed' };
+      const item = { ...responsesCall(name, json), id: `fc_${id}`, call_id: id, status: 'completed' };
       return ['added', 'done'].map((stage) => ({
         type: `response.output_item.${stage}`,
         output_index: index + 1,
