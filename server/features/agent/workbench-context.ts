@@ -33,14 +33,17 @@ export function addWorkbenchContext(
   });
   agents.addContext({
     title: 'Current errors',
-    collect: ({ projectId }) =>
-      language.problems
+    collect: async ({ projectId, signal }) => {
+      const errors = language.problems
         .values(projectId)
         .flatMap(({ path, problems }) => (isSecretPath(path) ? [] : problems))
         .filter(({ severity }) => severity === 'error')
-        .slice(0, MAX_ERRORS)
+        .slice(0, MAX_ERRORS);
+      const sources = language.sourcesFor(projectId, { mayRead: (path) => !isSecretPath(path), signal });
+      return (await sources.screen(errors))
         .map(({ path, line, message }) => `${path}:${line} ${message.split('\n')[0]}`)
-        .join('\n'),
+        .join('\n');
+    },
   });
   agents.addContext({
     title: 'Dev servers',

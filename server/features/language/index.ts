@@ -7,6 +7,7 @@ import { Checker } from './checks/checker.ts';
 import { introducedErrors } from './checks/introduced.ts';
 import { LiveChecks } from './checks/live.ts';
 import { Navigation } from './navigation.ts';
+import { SecretSources, type SourcesFor } from './secrets.ts';
 import { Servers } from './servers/servers.ts';
 import { codeTools } from './tools/code.ts';
 import { editingTools } from './tools/editing.ts';
@@ -15,6 +16,8 @@ import { serverTools } from './tools/servers.ts';
 export interface Language {
   /** What the servers last said about each file, scoped by project. Reading it starts none of them. */
   problems: Checker['known'];
+  /** What a server says may quote a secret file, so it passes through this before an agent reads it. */
+  sourcesFor: SourcesFor;
 }
 
 export async function createLanguage(
@@ -24,15 +27,16 @@ export async function createLanguage(
   const servers = new Servers(core, services);
   const checker = new Checker(servers, services.projects, services.files);
   const live = new LiveChecks(servers, checker, services);
-  services.editor.onDelegateWrite(introducedErrors(servers, checker, services));
+  const sourcesFor: SourcesFor = (projectId, reader) => new SecretSources(servers, services, projectId, reader);
+  services.editor.onDelegateWrite(introducedErrors(servers, checker, sourcesFor, services));
   core.onShutdown(() => {
     live.stopAll();
     servers.stopAll();
   });
   return {
-    service: { problems: checker.known } satisfies Language,
+    service: { problems: checker.known, sourcesFor } satisfies Language,
     tools: {
-      ...codeTools(checker, new Navigation(servers, checker, services), services),
+      ...codeTools(checker, new Navigation(servers, checker, services), sourcesFor, services),
       ...editingTools(servers, checker, services),
       ...serverTools(servers, services.projects),
     },

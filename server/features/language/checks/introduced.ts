@@ -5,6 +5,7 @@ import type { FileChange } from '../../../protocol/watcher.ts';
 import type { DelegateWriteHook } from '../../editor/index.ts';
 import type { Files } from '../../files/index.ts';
 import { type Projects, pathWithin } from '../../project/index.ts';
+import type { SourcesFor } from '../secrets.ts';
 import { type Servers, Unavailable } from '../servers/servers.ts';
 import type { Session } from '../servers/session.ts';
 import { within } from '../waiting.ts';
@@ -38,6 +39,7 @@ export function newErrors(before: readonly Problem[], after: readonly Problem[])
 export function introducedErrors(
   servers: Servers,
   checker: Checker,
+  sourcesFor: SourcesFor,
   { projects, files }: { projects: Projects; files: Files },
 ): DelegateWriteHook {
   return async ({ projectId, paths, context }) => {
@@ -97,9 +99,11 @@ export function introducedErrors(
               }),
             );
             await handOver(session, changes, signal);
-            const errors = newErrors(before, await checkAll(session, checked, signal)).map(describeProblem);
+            const errors = newErrors(before, await checkAll(session, checked, signal));
             const left = errors.splice(MAX_REPORTED).length;
-            return left > 0 ? [...errors, `and ${left} more`] : errors;
+            const sources = sourcesFor(projectId, { mayRead: context.mayRead, signal });
+            const lines = (await sources.screen(errors)).map(describeProblem);
+            return left > 0 ? [...lines, `and ${left} more`] : lines;
           }).catch(excuse);
       } catch (error) {
         return async () => excuse(error);

@@ -58,6 +58,19 @@ export class Tsserver {
     return body.refs.map(({ file }) => file);
   }
 
+  /** The tsconfig of the program that holds this file, if it has one. */
+  async configurationOf(uri: string, signal: AbortSignal): Promise<string | undefined> {
+    const args = { file: uri, needFileNameList: false };
+    const { configFileName } = await this.ask<server.protocol.ProjectInfo>('projectInfo', args, signal);
+    return configFileName.endsWith('.json') ? configFileName : undefined;
+  }
+
+  /** The full paths of all the files in the program that holds this one. */
+  async filesWith(uri: string, signal: AbortSignal): Promise<string[]> {
+    const args = { file: uri, needFileNameList: true };
+    return (await this.ask<server.protocol.ProjectInfo>('projectInfo', args, signal)).fileNames ?? [];
+  }
+
   /** The symbols that match, in the project that holds this file. */
   async symbols(uri: string, searchValue: string, signal: AbortSignal): Promise<SymbolInformation[]> {
     const args = { file: uri, searchValue, maxResultCount: MAX_SYMBOLS };

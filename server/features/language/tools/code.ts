@@ -1,6 +1,7 @@
 import type { TextEdit } from 'vscode-languageserver-protocol';
 import * as z from 'zod';
 import { defineTool, isSecretPath, type Subject } from '../../../core/index.ts';
+import { isDelegate } from '../../../protocol/caller.ts';
 import { type Place, SEVERITIES } from '../../../protocol/language.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { ProjectId, ProjectPath } from '../../../protocol/schemas.ts';
@@ -10,6 +11,7 @@ import type { Checker } from '../checks/checker.ts';
 import { describeProblem } from '../checks/introduced.ts';
 import { writesOf } from '../edits.ts';
 import { MAX_PLACES, type Navigation } from '../navigation.ts';
+import { type SourcesFor, withheldFor } from '../secrets.ts';
 
 const MAX_WAIT_SECONDS = 600;
 /** A server's first answer about a large project can take a while. */
@@ -32,6 +34,7 @@ function renderPlaces(places: (Place & { text: string })[]): string[] {
 export const codeTools = (
   checker: Checker,
   navigation: Navigation,
+  sourcesFor: SourcesFor,
   { projects, editor }: { projects: Projects; editor: Editor },
 ) => {
   const subject = async ({ projectId, path }: { projectId: string; path?: string | undefined }): Promise<Subject> =>
@@ -84,8 +87,9 @@ export const codeTools = (
           );
         if (found.length > limit)
           reasons.push(`These are the first ${limit} of ${found.length}. Name a path, or raise limit.`);
+        const shown = found.slice(0, limit).map(({ tags: _, ...problem }) => problem);
         return {
-          diagnostics: found.slice(0, limit).map(({ tags: _, ...problem }) => problem),
+          diagnostics: isDelegate(context.caller) ? await sourcesFor(projectId, context).screen(shown) : shown,
           complete: reasons.length === 0,
           reason: reasons.join(' ') || undefined,
           checkedFiles: checked,
@@ -105,8 +109,13 @@ export const codeTools = (
       subject,
       run: async (target, context) => {
         const { places, type } = await navigation.definition(target, context);
-        const isHidden = places.some(({ path, isOutside }) => !isOutside && !context.mayRead(path));
-        return { locations: await navigation.quote(target.projectId, places, context), type: isHidden ? '' : type };
+        const { projectId } = target;
+        const { path } = await projects.resolve(projectId, target.path);
+        const secret = isDelegate(context.caller) && (await sourcesFor(projectId, context).behind(path));
+        return {
+          locations: await navigation.quote(projectId, places, context),
+          type: secret ? withheldFor(secret) : type,
+        };
       },
       render: ({ locations, type }) =>
         `${renderPlaces(locations).join('\n') || 'No definition in the project.'}\n${type}`.trim(),
@@ -148,7 +157,12 @@ export const codeTools = (
         }
         if (query === undefined) throw new ToolError('VALIDATION_ERROR', 'Give a path or a query.');
         const found = await navigation.findSymbols(projectId, query, signal);
-        return { symbols: found.filter((symbol) => mayRead(symbol.path)).slice(0, MAX_PLACES) };
+        const symbols = found.filter((symbol) => mayRead(symbol.path)).slice(0, MAX_PLACES);
+        // A link may give a secret file a harmless name.
+        const real = await Promise.all(
+          symbols.map((symbol) => projects.resolve(projectId, symbol.path).catch(() => symbol)),
+        );
+        return { symbols: symbols.filter((symbol, index) => mayRead((real[index] ?? symbol).path)) };
       },
       render: ({ symbols }) =>
         symbols
