@@ -6,6 +6,7 @@ import { DEV_SERVERS, describeProcess, isAlive } from '../../protocol/process-st
 import { ToolError } from '../../protocol/result.ts';
 import { Id, Nothing, ProjectId } from '../../protocol/schemas.ts';
 import type { Projects } from '../project/index.ts';
+import { envMask } from './env-secrets.ts';
 import { followLog } from './follow-log.ts';
 import type { Processes } from './processes.ts';
 import { linesMatching, Pattern, WaitSeconds, waitFor } from './waiting.ts';
@@ -49,13 +50,14 @@ export const processTools = (core: Core, processes: Processes, projects: Project
       }),
       output: z.object({ text: z.string(), position: z.int(), truncated: z.boolean() }),
       subject: reading,
-      run: async ({ processId, lines, search, after }, { caller }) => {
+      run: async ({ processId, lines, search, after }, context) => {
+        const mask = await envMask(projects, processes.get(processId), context);
         const log = await processes.logOf(processId);
         // A position beyond the end is from before a restart.
-        const all = log.lines(after > log.end ? 0 : after);
+        const all = mask(log.lines(after > log.end ? 0 : after));
         const found = search ? linesMatching(search, 'i')(all) : all;
         const whole = found.slice(Math.max(0, found.length - lines)).join('\n');
-        const text = isDelegate(caller) ? whole.slice(-MAX_TEXT_CHARACTERS) : whole;
+        const text = isDelegate(context.caller) ? whole.slice(-MAX_TEXT_CHARACTERS) : whole;
         return { text, position: log.end, truncated: found.length > lines || text !== whole };
       },
       render: ({ text, position, truncated }) => `${truncated ? '[…]\n' : ''}${text}\n[position ${position}]`,
@@ -74,21 +76,22 @@ export const processTools = (core: Core, processes: Processes, projects: Project
       }),
       output: z.object({ met: z.boolean(), process: ProcessInfo, text: z.string() }),
       subject: reading,
-      run: async ({ processId, pattern, after, port, waitSeconds }, { signal }) => {
+      run: async ({ processId, pattern, after, port, waitSeconds }, context) => {
+        const mask = await envMask(projects, processes.get(processId), context);
         const log = await processes.logOf(processId);
         const filter = pattern ? linesMatching(pattern) : undefined;
         let match: string | undefined;
         const check = (): boolean | undefined => {
           const info = processes.get(processId);
-          match ??= filter?.(log.lines(after))[0];
+          match ??= filter?.(mask(log.lines(after)))[0];
           const isListening = processes.ports.of(processId).some((each) => each.port === port);
           const isDone = info.kind === 'run' ? info.url !== undefined : info.exitCode !== undefined;
           const isMet = filter || port ? (!filter || match !== undefined) && (!port || isListening) : isDone;
           return isMet || (isAlive(info) ? undefined : false);
         };
         const events = [processes.changed, processes.portsChanged, ...(filter ? [log.appended] : [])];
-        const met = await waitFor(check, events, waitSeconds, signal);
-        const text = match?.slice(0, MAX_TEXT_CHARACTERS) ?? log.tail(WAIT_TAIL_LINES).join('\n');
+        const met = await waitFor(check, events, waitSeconds, context.signal);
+        const text = match?.slice(0, MAX_TEXT_CHARACTERS) ?? mask(log.tail(WAIT_TAIL_LINES)).join('\n');
         if (met !== undefined) return { met, process: processes.get(processId), text };
         throw new ToolError(
           'TIMEOUT',

@@ -1,0 +1,46 @@
+import { readdir, readFile, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { parseEnv } from 'node:util';
+import type { ToolContext } from '../../core/index.ts';
+import type { ProcessInfo } from '../../protocol/process.ts';
+import type { Projects } from '../project/index.ts';
+
+const ENV_FILE = /^\.env(\.|$)|\.env$|^\.dev\.vars/i;
+const SECRET_NAME = /key|token|secret|pass|pwd|salt|credential|private|auth|dsn|webhook/i;
+/** A shorter value is as likely to be an ordinary word of the log. */
+const MIN_CHARACTERS = 6;
+const MAX_FILE_BYTES = 1024 * 1024;
+
+/** What must not be shown of a variable. A port or a mode is no secret, and neither is an address with no password. */
+function secretsOf([name, value = '']: [string, string | undefined]): string[] {
+  const url = URL.parse(value);
+  if (url?.password) return [url.password];
+  const isLocalAddress = /^(localhost|127\.0\.0\.1)$/.test(url?.hostname ?? '');
+  return SECRET_NAME.test(name) && !isLocalAddress ? value.split(/\r?\n/) : [];
+}
+
+/**
+ * A dev server prints its configuration, and its errors quote the files that they are about. This gives a function that
+ * takes out of its lines the secrets of those `.env` files, beside it or at the root, that the caller may not read.
+ */
+export async function envMask(
+  projects: Projects,
+  { projectId, kind, folder }: ProcessInfo,
+  { mayRead }: ToolContext,
+): Promise<(lines: string[]) => string[]> {
+  const root = projects.get(projectId).path;
+  const read = async (file: string): Promise<string[]> => {
+    const { absolute, path } = await projects.resolve(projectId, file, { followLast: false });
+    const stats = await stat(absolute);
+    if (mayRead(path) || !stats.isFile() || stats.size > MAX_FILE_BYTES) return [];
+    return Object.entries(parseEnv(await readFile(absolute, 'utf8'))).flatMap(secretsOf);
+  };
+  const secrets: string[] = [];
+  for (const each of kind === 'run' ? new Set([root, folder ?? root]) : []) {
+    const names = (await readdir(each).catch(() => [])).filter((name) => ENV_FILE.test(name));
+    for (const name of names) secrets.push(...(await read(join(each, name)).catch(() => [])));
+  }
+  const longestFirst = secrets.filter(({ length }) => length >= MIN_CHARACTERS).sort((a, b) => b.length - a.length);
+  const mask = (line: string): string => longestFirst.reduce((text, each) => text.replaceAll(each, '[hidden]'), line);
+  return (lines) => (longestFirst.length > 0 ? lines.map(mask) : lines);
+}
