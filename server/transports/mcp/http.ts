@@ -28,12 +28,15 @@ export function createMcpHttp(core: Core): (request: IncomingMessage, response: 
     if (!idleTimers.get(caller.id)?.refresh()) idleTimers.set(caller.id, setTimeout(leave, IDLE_MS, caller).unref());
   };
 
+  const toolsetsOf = ({ url = '' }: IncomingMessage): string[] =>
+    new URL(url, core.endpoints.url).searchParams.get('tools')?.split(',') ?? [];
+
   function serverFor(caller: Delegate, request: IncomingMessage, response: ServerResponse): Server {
-    const toolsets = new URL(request.url ?? '', core.endpoints.url).searchParams.get('tools')?.split(',') ?? [];
+    const toolsets = toolsetsOf(request);
     const keyOf = (requestId: unknown): string => `${caller.id} ${request.headers['mcp-session-id']} ${requestId}`;
-    const tools = pickTools(core, toolsets, caller.projectId);
     const server = createMcpServer(core, {
-      tools: () => tools,
+      toolsets,
+      tools: () => pickTools(core, toolsets, caller.projectId),
       identify: () => caller,
       signalFor: (requestId) => {
         const controller = new AbortController();
@@ -70,6 +73,8 @@ export function createMcpHttp(core: Core): (request: IncomingMessage, response: 
       await server.connect(exchange);
       return exchange.onmessage?.(body);
     }
+    // An unknown toolset is refused at the handshake. A call need not go through the catalogue to learn that again.
+    pickTools(core, toolsetsOf(request), caller.projectId);
     const auth = { token: '', clientId: caller.id, scopes: [], extra: { server } };
     const isHandshake = !request.headers['mcp-protocol-version'] && !request.headers['mcp-session-id'];
     if (isHandshake) response.setHeader('mcp-session-id', newSecret());

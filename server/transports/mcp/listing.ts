@@ -19,6 +19,11 @@ export function describeTool(name: string, tool: Tool): McpTool {
   };
 }
 
+/** Whether a tool is in these toolsets. With none named, every tool is. */
+export function isPicked(toolsets: readonly string[], name: string): boolean {
+  return toolsets.length === 0 || toolsets.includes(toolsetOf(name));
+}
+
 /** The delegates' tools in these toolsets, or all of them when none is named. */
 export function pickTools({ registry }: Core, toolsets: readonly string[], projectId?: string): Map<string, Tool> {
   const offered = registry.offeredTo({ kind: 'mcp', projectId });
@@ -36,5 +41,5 @@ export function pickTools({ registry }: Core, toolsets: readonly string[], proje
       `There is no toolset "${unknown}". Choose from: ${[...known].sort().join(', ')}.`,
     );
   }
-  return new Map(offered.filter(([name]) => toolsets.includes(toolsetOf(name))));
+  return new Map(offered.filter(([name]) => isPicked(toolsets, name)));
 }

@@ -4,10 +4,12 @@ import { type Core, renderForModel, type Tool } from '../../core/index.ts';
 import type { CallOptions } from '../../core/tools/registry.ts';
 import type { Delegate } from '../../protocol/caller.ts';
 import { contentOf, failureOf, ToolError, type ToolProgress } from '../../protocol/result.ts';
-import { describeTool } from './listing.ts';
+import { describeTool, isPicked } from './listing.ts';
 
 /** What differs between HTTP and stdio. */
 export interface McpPeer {
+  /** Those that the client was started with. */
+  toolsets: readonly string[];
   tools(): Map<string, Tool>;
   /** Who the client is. On stdio this may wait for the user's approval. */
   identify(clientName: string, options: CallOptions): Delegate | Promise<Delegate>;
@@ -74,7 +76,11 @@ export function createMcpServer({ registry }: Core, peer: McpPeer): Server {
       try {
         const caller = await peer.identify(nameOf(context), options);
         const tool = registry.find(name);
-        if (tool && !peer.tools().has(name) && registry.offeredTo(caller).some(([offered]) => offered === name)) {
+        if (
+          tool &&
+          !isPicked(peer.toolsets, name) &&
+          registry.offeredTo(caller).some(([offered]) => offered === name)
+        ) {
           throw new ToolError('UNKNOWN_TOOL', `${name} is not in the toolsets that this client was started with.`);
         }
         const output = contentOf(await registry.call(caller, name, args, options));

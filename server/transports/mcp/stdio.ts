@@ -100,7 +100,7 @@ export function prepareMcpSocket(
 
   return (socket) => {
     const transport = new StdioServerTransport(socket, socket, { maxBufferSize: MAX_MCP_MESSAGE_BYTES });
-    const connection = serveStdio(() => createMcpServer(core, { tools, identify, greet }), { transport });
+    const connection = serveStdio(() => createMcpServer(core, { toolsets, tools, identify, greet }), { transport });
     const stopListening = core.tokens.revoked.on(
       (clientId) => admission.callerId?.startsWith(`${clientId}.`) && leave(),
     );
