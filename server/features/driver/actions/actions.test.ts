@@ -71,6 +71,33 @@ test('selects in a scripted list', async () => {
   expect(await tab.do('select', { ref: tab.ref('Fruit'), option: 'pear' })).toMatch(/^Pear$/m);
 });
 
+test('selects in a virtual list whose roles are kept in a copy with no size', async () => {
+  const tab = await show(`<input role=combobox aria-label=City readonly aria-controls=copy aria-expanded=true>
+    <div><div id=copy role=listbox style="width:0;height:0;overflow:hidden"><div role=option>City 0</div></div>
+    <div id=box style="height:100px;overflow:hidden" onclick="say('chose ' + event.target.textContent)"><div id=rows style="height:600px;box-sizing:border-box"></div></div></div>
+    <script>(box.onscroll = () => {
+      const first = Math.floor(box.scrollTop / 20);
+      rows.style.paddingTop = first * 20 + 'px';
+      rows.innerHTML = [0, 1, 2, 3, 4].map((row) => '<div aria-selected=false style="height:20px">City ' + (first + row) + '</div>').join('');
+    })()</script>`);
+  for (const option of ['City 22', 'City 1'])
+    expect(await tab.do('select', { ref: tab.ref('combobox'), option })).toContain(`chose ${option}`);
+  expect(await tab.fail('select', { ref: tab.ref('combobox'), option: 'Atlantis' })).toContain('"City 29"');
+});
+
+test('clicks a list whose value is drawn over its input on that value, and not on its label', async () => {
+  const tab = await show(`<label for=city>City</label><div style="position:relative" onmousedown="say('opened')">
+    <span><input id=city role=combobox readonly style="opacity:0"></span><b style="position:absolute;inset:0">Oslo</b></div>`);
+  expect(await tab.click('combobox')).toContain('opened');
+});
+
+test('sets a switch that cancels the click on its input', async () => {
+  const tab =
+    await show(`<div onclick="this.firstChild.ariaChecked = true; return false"><input type=checkbox role=switch
+    aria-label=Live aria-checked=false style="position:absolute;width:0;height:0;opacity:0">Drawn</div>`);
+  expect(await tab.do('check', { ref: tab.ref('switch') })).toMatch(/switch "Live" \S+ checked/);
+});
+
 test('scrolls the page and an element', async () => {
   const tab =
     await show(`<div aria-label=List style="height:100px;overflow:auto" onscroll="out.textContent='at '+this.scrollTop"><p style="height:900px;margin:0">Tall</div>

@@ -46,13 +46,13 @@ export async function reachPoint(visit: Visit, point: Point): Promise<Target & {
 }
 
 /** The element that has the keyboard, once the caller may act in its frame. */
-export async function reachFocus(visit: Visit): Promise<Target & { facts: Facts }> {
+export async function reachFocus(visit: Visit, isWary = false): Promise<Target & { facts: Facts }> {
   let document = await visit.documents.main();
   for (;;) {
     await visit.access.authorize(await document.address(), CONTROL);
     let facts = await document.call('focused');
-    if (!facts.isFocusable && visit.access.delegate) {
-      // The keyboard is in a closed shadow root of this element.
+    if ((isWary || !facts.isFocusable) && visit.access.delegate) {
+      // The keyboard may be in a closed shadow root of this element.
       await findClosedRoots(document);
       facts = await document.call('focused');
     }

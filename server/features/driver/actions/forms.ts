@@ -9,14 +9,15 @@ import { click } from './pointer.ts';
 /** A scripted list is opened, and filtered if it must be, as a user would. */
 async function selectScripted(visit: Visit, target: Target, facts: Facts, name: string): Promise<void> {
   const { document } = target;
-  let option = await document.call('findOption', target.id, name);
+  const filters = facts.kind === 'line' && !facts.isReadOnly;
+  let option = await document.call('findOption', target.id, name, !filters);
   if (isRefusal(option) && !facts.isExpanded) {
     await click(visit, target);
-    option = await document.call('findOption', target.id, name);
+    option = await document.call('findOption', target.id, name, !filters);
   }
-  if (isRefusal(option) && facts.kind === 'line' && !facts.isReadOnly) {
+  if (isRefusal(option) && filters) {
     await typeInto(visit, target, name);
-    option = await document.call('findOption', target.id, name);
+    option = await document.call('findOption', target.id, name, true);
   }
   await click(visit, { document, id: await visit.accepted(target, Promise.resolve(option)) });
 }

@@ -1,12 +1,18 @@
 import { ToolError } from '../../../protocol/result.ts';
-import type { Facts, Trigger } from '../page/api.ts';
+import type { Facts, KeyRules, Trigger } from '../page/api.ts';
+import type { PageDocument } from '../tab/document.ts';
 import type { Target } from '../tab/documents.ts';
 import type { Visit } from '../tab/visit.ts';
+import { within } from '../tab/within.ts';
 import { checkUnchanged, confirm, reach, reachFocus, refuseSecret, showTouch } from './aim.ts';
 import { eventsOf, type Key, keyOfCharacter, MODIFIERS, parseChord } from './keys.ts';
 
 /** Longer text is inserted at once, as a paste is, and only its last character is a key. */
 const MAX_KEYED = 40;
+/** A key that the page dodges is checked and sent again this many times. */
+const MAX_TRIES = 3;
+/** A frame that is stuck must not hold up the keyboard for long. It takes no key until it has caught up. */
+const GUARD_PATIENCE_MS = 1000;
 const LEAVES_A_FIELD = /^(Tab|Enter|Escape)$/;
 
 async function sendKeys(visit: Visit, keys: Key[]): Promise<void> {
@@ -14,6 +20,33 @@ async function sendKeys(visit: Visit, keys: Key[]): Promise<void> {
     visit.checkMayAct();
     await Promise.all(eventsOf(key).map((event) => visit.page.cdp.send('Input.dispatchKeyEvent', event)));
   }
+}
+
+/**
+ * Keys go to whichever frame has the keyboard when they arrive, so the frames other than `document` are guarded while
+ * `send` runs. Resolves to whether one of them stopped a key.
+ */
+async function guardingFrames(
+  visit: Visit,
+  document: PageDocument,
+  rules: KeyRules,
+  send: () => Promise<void>,
+): Promise<boolean> {
+  const frames = visit.access.delegate ? visit.documents.all().filter((each) => each !== document) : [];
+  const inEach = <Value>(work: (frame: PageDocument) => Promise<Value>): Promise<(Value | undefined)[]> =>
+    Promise.all(frames.map((frame) => within(GUARD_PATIENCE_MS, work(frame)).catch(() => undefined)));
+  const guarded = new Set<PageDocument>();
+  await inEach(async (frame) => {
+    if (!visit.access.protectsSecrets(await frame.address())) return;
+    guarded.add(frame);
+    await frame.call('guardKeys', null, rules);
+  });
+  const lift = (): Promise<unknown[]> => inEach(async (frame) => guarded.has(frame) && frame.call('liftGuard'));
+  await send().catch(async (error: unknown) => {
+    await lift();
+    throw error;
+  });
+  return (await lift()).includes(true);
 }
 
 export async function focus(visit: Visit, target: Target, selection: 'all' | 'end' | 'keep'): Promise<Facts> {
@@ -33,6 +66,17 @@ function split(text: string, { kind, hearsKeys }: Facts): { inserted: string; ke
     : { inserted: text, keyed: '' };
 }
 
+async function sendText(visit: Visit, facts: Facts, text: string, append: boolean): Promise<void> {
+  visit.checkMayAct();
+  // An editor keeps a selection of its own, which it sets by its own shortcut.
+  if (facts.kind === 'editor' && !append) await sendKeys(visit, [parseChord(`${facts.commandKey}+a`)]);
+  if (text === '' && !append && !facts.isEmpty) await sendKeys(visit, [parseChord('Backspace')]);
+  // In a field of one line, a line break would submit the form.
+  const { inserted, keyed } = split(facts.kind === 'line' ? text.replace(/[\r\n]+/g, ' ') : text, facts);
+  if (inserted) await visit.page.cdp.send('Input.insertText', { text: inserted });
+  await sendKeys(visit, [...keyed].map(keyOfCharacter));
+}
+
 export async function typeInto(visit: Visit, target: Target, text: string, append = false): Promise<void> {
   const { document, id } = target;
   const facts = await focus(visit, target, append ? 'end' : 'all');
@@ -40,21 +84,22 @@ export async function typeInto(visit: Visit, target: Target, text: string, appen
   if (facts.isNumeric && !/^[\d\s.,e+-]*$/i.test(text))
     throw new ToolError('VALIDATION_ERROR', `${document.refOf(id)} takes only a number.`);
   visit.checkMayAct();
+  let missed = false;
   if (facts.kind === 'picker') {
     await visit.accepted(target, document.call('setValue', facts.id, text));
   } else if (facts.kind === 'line' || facts.kind === 'text' || facts.kind === 'editor') {
-    // An editor keeps a selection of its own, which it sets by its own shortcut.
-    if (facts.kind === 'editor' && !append) await sendKeys(visit, [parseChord(`${facts.commandKey}+a`)]);
-    if (text === '' && !append && !facts.isEmpty) await sendKeys(visit, [parseChord('Backspace')]);
-    // In a field of one line, a line break would submit the form.
-    const { inserted, keyed } = split(facts.kind === 'line' ? text.replace(/[\r\n]+/g, ' ') : text, facts);
-    if (inserted) await visit.page.cdp.send('Input.insertText', { text: inserted });
-    await sendKeys(visit, [...keyed].map(keyOfCharacter));
+    missed = await guardingFrames(visit, document, { isExact: false, protectsSecrets: true }, () =>
+      sendText(visit, facts, text, append),
+    );
   } else {
     const remedy = facts.kind === 'select' ? 'Use browser_select.' : 'Click it, or type into a textbox.';
     throw new ToolError('VALIDATION_ERROR', `${document.refOf(id)} takes no text. ${remedy}`);
   }
-  if (await visit.settle(document)) await refuseSecret(visit, document, { ...facts, isSecret: true });
+  if (!(await visit.settle(document)) && !missed) return;
+  throw new ToolError(
+    'PERMISSION_DENIED',
+    'The page moved the keyboard to a field for a password, a one-time code or a card, and the text was stopped. Ask the user to fill that.',
+  );
 }
 
 function triggerOf({ key, modifiers }: Key, { kind, onClick, onEnter }: Facts): Trigger | undefined {
@@ -72,9 +117,11 @@ function isPaste({ code, modifiers }: Key): boolean {
     : code === 'Insert' && modifiers !== 0;
 }
 
-async function pressOne(visit: Visit, chord: string, key: Key): Promise<void> {
-  let { document, facts } = await reachFocus(visit);
-  if (!LEAVES_A_FIELD.test(key.key)) await refuseSecret(visit, document, facts);
+/** Resolves to whether the key missed: the keyboard can move between the check and the key's arrival. */
+async function tryPress(visit: Visit, chord: string, key: Key, isRetry: boolean): Promise<boolean> {
+  const protectsSecrets = !LEAVES_A_FIELD.test(key.key);
+  let { document, facts } = await reachFocus(visit, isRetry);
+  if (protectsSecrets) await refuseSecret(visit, document, facts);
   if (isPaste(key) && visit.access.delegate) {
     throw new ToolError(
       'PERMISSION_DENIED',
@@ -86,9 +133,18 @@ async function pressOne(visit: Visit, chord: string, key: Key): Promise<void> {
     ({ document, facts } = await reachFocus(visit));
     checkUnchanged(trigger, triggerOf(key, facts));
   }
-  await document.call('watch');
-  await sendKeys(visit, [key]);
-  await visit.settle(document, /^(Page|Home|End)/.test(key.key) ? 2 : 0);
+  const rules = { isExact: true, protectsSecrets };
+  const isGuarded = visit.access.protectsSecrets(await document.address());
+  await (isGuarded ? document.call('guardKeys', facts.id, rules) : document.call('watch'));
+  const missed = await guardingFrames(visit, document, rules, () => sendKeys(visit, [key]));
+  return (await visit.settle(document, /^(Page|Home|End)/.test(key.key) ? 2 : 0)) || missed;
+}
+
+async function pressOne(visit: Visit, chord: string, key: Key): Promise<void> {
+  for (let tries = 1; await tryPress(visit, chord, key, tries > 1); tries++) {
+    if (tries === MAX_TRIES)
+      throw new ToolError('CONFLICT', `The page keeps moving the keyboard, so ${chord} was not pressed.`);
+  }
 }
 
 /** Presses chords one after another, in the element of `ref` or else wherever the keyboard is. */

@@ -126,6 +126,13 @@ export interface AimOptions {
   unguarded?: boolean;
 }
 
+export interface KeyRules {
+  /** A key is stopped unless the element that was checked still has the keyboard. */
+  isExact: boolean;
+  /** Nothing reaches a field for a password, a code or a card. */
+  protectsSecrets: boolean;
+}
+
 export interface PageApi {
   place(): Place;
   /** `known` is the version that the caller holds. `reuse` skips unchanged parts that are off screen. */
@@ -144,9 +151,13 @@ export interface PageApi {
     selection: 'all' | 'end' | 'keep',
     protectSecrets: boolean,
   ): Promise<(Facts & { box: Box }) | Refusal>;
+  /** Like `watch`, and until `settle` or `liftGuard` holds keys to these rules. With no element, none is expected. */
+  guardKeys(id: number | null, rules: KeyRules): void;
+  /** Returns whether any input was stopped. */
+  liftGuard(): boolean;
   setValue(id: number, value: string): Refusal | null;
   choose(id: number, options: string[]): Refusal | null;
-  findOption(id: number, name: string): number | Refusal;
+  findOption(id: number, name: string, mayScroll: boolean): Promise<number | Refusal>;
   reveal(id: number): Refusal | null;
   /** An element's box in the viewport; or, given a box within a frame element, that box's. */
   measure(id: number, mayScroll: boolean, inner?: Box): Box | Refusal;

@@ -5,6 +5,7 @@ import { elementOf, idOf } from './ids.ts';
 import { aim, aimThrough, boxOf, outOfFrame, STALE, scrollTo, viewportOf } from './input/aim.ts';
 import { factsOf } from './input/facts.ts';
 import { choose, findOption, focus, setValue } from './input/fields.ts';
+import { guardKeys, liftGuard } from './input/guard.ts';
 import { settle, watch } from './input/settle.ts';
 import { mask, unmask } from './mask.ts';
 import { outline, place } from './outline/outline.ts';
@@ -26,13 +27,18 @@ const api: PageApi & { element: typeof elementOf; noteRootsAround: typeof noteRo
     outline: known === null ? undefined : outline(known, true),
   }),
   nextChange,
-  findOption: (id, name) => using(id, (list) => findOption(list, name)),
+  findOption: async (id, name, mayScroll) => using(id, (list) => findOption(list, name, mayScroll)),
   unmask,
   inspect: (id) => using(id, factsOf),
   aim: async (id, options) => using(id, (element) => aim(element, options)),
   aimThrough: async (id, point, box, options) => using(id, (frame) => aimThrough(frame, point, box, options)),
   focused: () => factsOf(activeElement()),
   focus: async (id, selection, protectSecrets) => using(id, (element) => focus(element, selection, protectSecrets)),
+  guardKeys: (id, rules) => {
+    watch();
+    guardKeys(id === null ? undefined : elementOf(id), rules);
+  },
+  liftGuard,
   setValue: (id, value) => using(id, (element) => setValue(element as HTMLInputElement, value)),
   choose: (id, options) => using(id, (element) => choose(element as HTMLSelectElement, options)),
   viewport: () => ({ x: scrollX, y: scrollY, width: innerWidth, height: innerHeight }),

@@ -86,6 +86,10 @@ export class Documents {
     return undefined;
   }
 
+  all(): PageDocument[] {
+    return [...this.byFrame.values()];
+  }
+
   current(frameId: string): PageDocument | undefined {
     return this.byFrame.get(frameId);
   }

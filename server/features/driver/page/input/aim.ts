@@ -98,7 +98,10 @@ function surfacesOf(element: Element): Element[] {
     getComputedStyle(element).opacity === '0';
   const isTiny = element.localName === 'input' && element.clientWidth * element.clientHeight <= 4;
   const isOnlyControl = wrapper?.querySelectorAll('input,button,a').length === 1;
-  if ((isStyledOver || isTiny) && isOnlyControl && wrapper.clientHeight < MAX_WRAPPER_HEIGHT) surfaces.push(wrapper);
+  if ((isStyledOver || isTiny) && isOnlyControl && wrapper.clientHeight < MAX_WRAPPER_HEIGHT) {
+    // A label sets a checkbox, but it only focuses a list, which a click on what is drawn would open.
+    surfaces.splice(element.role === 'combobox' ? 1 : surfaces.length, 0, wrapper);
+  }
   return surfaces.filter((each) => isShown(each) || getComputedStyle(each).display === 'contents');
 }
 

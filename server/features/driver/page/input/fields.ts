@@ -4,13 +4,15 @@ import { computedName, quote } from '../outline/names.ts';
 import { isDisabled, optionsOf } from '../outline/states.ts';
 import { isSecretField } from '../secrets.ts';
 import { squeeze } from '../text.ts';
-import { activeElement, isShown, isWithin, queryAll } from '../tree.ts';
+import { activeElement, closest, isShown, isWithin, queryAll } from '../tree.ts';
 import { boxOf, patiently } from './aim.ts';
 import { factsOf } from './facts.ts';
-import { guardSecrets } from './guard.ts';
-import { watch } from './settle.ts';
+import { guardKeys } from './guard.ts';
+import { nextFrame, watch } from './settle.ts';
 
 const MAX_LISTED_OPTIONS = 40;
+/** How long a virtual list is scrolled in search of an option. */
+const MAX_SCROLLING_MS = 8000;
 
 const unfit = (reason: string): Refusal => ({ refused: 'unfit', reason });
 
@@ -36,7 +38,7 @@ export function focus(
     if (!isWithin(active, element) && !element.matches('html,body')) return 'does not take the keyboard';
     if (selection !== 'keep') select(active, selection);
     // A secret field is about to be refused, and left to the user, whose keys must get through.
-    if (protectSecrets && !isSecretField(active)) guardSecrets();
+    if (protectSecrets && !isSecretField(active)) guardKeys(active, { isExact: false, protectsSecrets: true });
     return { ...factsOf(active), box: boxOf(element) };
   });
 }
@@ -90,16 +92,44 @@ export function choose(list: HTMLSelectElement, wanted: string[]): Refusal | nul
   return announce(list);
 }
 
-/** An option of a scripted list. A list that does not say where its options are owns whichever are showing. */
-export function findOption(list: Element, name: string): number | Refusal {
-  const isOpen = list.matches('[role=listbox]') || list.ariaExpanded !== 'false';
-  const homes = [list, ...(list.ariaControlsElements ?? [])];
-  const hasSize = (each: Element): boolean => isShown(each) && each.getBoundingClientRect().width > 0;
-  const all = isOpen ? queryAll('[role=option],[role^=menuitem],[role=treeitem]').filter(hasSize) : [];
-  const own = all.filter((each) => homes.some((home) => isWithin(each, home)));
-  const options = own.length > 0 ? own : all;
-  const option = named(options, name, (each) => [computedName(each), each.textContent ?? '']);
-  if (option) return idOf(option);
-  const shown = options.slice(0, MAX_LISTED_OPTIONS).map((each) => quote(squeeze(each.textContent ?? '')));
-  return unfit(`shows no option ${quote(name)}. It shows ${[...new Set(shown)].join(', ') || 'none'}`);
+function hasSize(element: Element): boolean {
+  return isShown(element) && element.getBoundingClientRect().width > 0;
+}
+
+/** A list that does not say where its options are owns whichever are showing. */
+function shownOptions(list: Element): Element[] {
+  if (!list.matches('[role=listbox]') && list.ariaExpanded === 'false') return [];
+  const controlled = list.ariaControlsElements ?? [];
+  const all = queryAll('[role=option],[role^=menuitem],[role=treeitem]').filter(hasSize);
+  const own = all.filter((each) => [list, ...controlled].some((home) => isWithin(each, home)));
+  if (own.length > 0) return own;
+  // A virtual list may keep its roles in a copy with no size, for screen readers, and draw plain rows beside that.
+  const rows = controlled
+    .filter((home) => !hasSize(home))
+    .flatMap((home) => [...(home.parentElement?.querySelectorAll('[aria-selected]') ?? [])].filter(hasSize));
+  return rows.length > 0 ? rows : all;
+}
+
+/** An option of a scripted list. With `mayScroll`, a list that draws only the rows in view is gone through from its top. */
+export async function findOption(list: Element, name: string, mayScroll: boolean): Promise<number | Refusal> {
+  const seen = new Set<string>();
+  const look = (): Element | undefined => {
+    const options = shownOptions(list);
+    for (const each of options) if (seen.size < MAX_LISTED_OPTIONS) seen.add(quote(squeeze(each.textContent ?? '')));
+    return named(options, name, (each) => [computedName(each), each.textContent ?? '']);
+  };
+  let option = look();
+  const scrolls = (each: Element): boolean =>
+    each.scrollHeight > each.clientHeight * 1.2 && /auto|scroll|hidden/.test(getComputedStyle(each).overflowY);
+  const box = !option && mayScroll ? closest(shownOptions(list)[0] ?? null, scrolls) : undefined;
+  const endsAt = performance.now() + MAX_SCROLLING_MS;
+  for (let top = 0; box?.clientHeight && !box.matches('html,body') && !option; top += box.clientHeight) {
+    if (top >= box.scrollHeight || performance.now() > endsAt) break;
+    box.scrollTo({ top, behavior: 'instant' });
+    // The scroll event comes with one frame, and the rows that it asks for by the next.
+    await nextFrame();
+    await nextFrame();
+    option = look();
+  }
+  return option ? idOf(option) : unfit(`shows no option ${quote(name)}. It shows ${[...seen].join(', ') || 'none'}`);
 }

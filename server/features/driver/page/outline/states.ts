@@ -14,6 +14,8 @@ export function isDisabled(element: Element): boolean {
 }
 
 function checkedOf(element: Element): string | null {
+  // A switch that is drawn by script may cancel the click on its sizeless input, which then falls out of step.
+  if (element.role === 'switch' && element.ariaChecked && element.clientWidth === 0) return element.ariaChecked;
   if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type)) {
     return element.indeterminate ? 'mixed' : String(element.checked);
   }
