@@ -81,7 +81,7 @@ export class Browser {
     this.trails = new Trails(this.tabs);
     this.pages = new Pages(this.tabs, this.engines, this.trails);
     this.profiles = new Profiles(core);
-    this.requests = new Requests(this.tabs);
+    this.requests = new Requests(this.tabs, this.pages);
     this.downloads = new Downloads(core, this.tabs, this.engines);
     this.uploads = new Uploads(core, this.tabs);
     this.console = new ConsoleLog(this.tabs);
@@ -189,6 +189,7 @@ export class Browser {
     const url = toUrl(address);
     if (this.tab(page.tabId).dialog) await this.answerDialog(page.tabId, false);
     await this.watchdog.freeIfHung(page);
+    page.sentTo = url;
     const { errorText } = await page.cdp.send('Page.navigate', { url });
     if (url === BLANK_URL) this.tabs.update(page.tabId, { url });
     return errorText && !/ERR_ABORTED|ERR_HTTP_RESPONSE_CODE_FAILURE/.test(errorText) ? failureOf(errorText) : null;

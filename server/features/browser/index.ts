@@ -25,7 +25,7 @@ export type { Engine } from './host/engine.ts';
 export type { BrowserHost, HostedBrowser } from './host/host.ts';
 export { logPosition } from './logs/bounded-log.ts';
 
-export { originOf, toUrl } from './tabs/address.ts';
+export { isLocalHost, originOf, toUrl } from './tabs/address.ts';
 export type { LivePage, SessionEvent } from './tabs/live-page.ts';
 export type { PausedRequest } from './tabs/requests.ts';
 export type { TabEvent } from './tabs/tabs.ts';

@@ -3,7 +3,14 @@ import { BLANK_URL, type Tab } from '../../protocol/browser.ts';
 import { type Caller, type Delegate, isDelegate } from '../../protocol/caller.ts';
 import type { Touch } from '../../protocol/driver.ts';
 import { ToolError } from '../../protocol/result.ts';
-import { type Browser, type NewTab, type PausedRequest, type TabEvent, toUrl } from '../browser/index.ts';
+import {
+  type Browser,
+  type LivePage,
+  type NewTab,
+  type PausedRequest,
+  type TabEvent,
+  toUrl,
+} from '../browser/index.ts';
 import { goTo } from './actions/navigation.ts';
 import { checkIsReady } from './observation/news.ts';
 import { observeChanges, readerView } from './observation/observe.ts';
@@ -12,6 +19,7 @@ import { TabState } from './tab/tab-state.ts';
 import { type Surroundings, Visit } from './tab/visit.ts';
 import { outOfBounds } from './trust/access.ts';
 import { Claims } from './trust/claims.ts';
+import { Confinement } from './trust/confinement.ts';
 import type { Secrets } from './trust/secrets.ts';
 import type { Sites } from './trust/sites.ts';
 
@@ -30,6 +38,7 @@ export function backgroundOf(callerId: string): string {
 /** All that a caller does in a page goes through here. */
 export class Driver implements Surroundings {
   readonly claims: Claims;
+  readonly confinement: Confinement;
   readonly touches = new Channel<Touch>();
   private readonly states = new Map<string, TabState>();
 
@@ -39,6 +48,7 @@ export class Driver implements Surroundings {
     readonly sites: Sites,
   ) {
     this.claims = new Claims(core, browser);
+    this.confinement = new Confinement(browser, sites, this.claims);
     const refs = new RefCounter(core.paths.home);
     browser.attached.on((session) => this.stateOf(session.page.tabId).follow(session, refs));
     browser.events.on((event) => this.hear(event));
@@ -122,9 +132,12 @@ export class Driver implements Surroundings {
     restore = true,
   ): Promise<Value> {
     this.tabFor(tabId, context.caller);
-    return this.browser.use(tabId, context, (page) => work(new Visit(this, this.stateOf(tabId), page, context)), {
-      restore,
-    });
+    const use = async (page: LivePage): Promise<Value> => {
+      const value = await work(new Visit(this, this.stateOf(tabId), page, context));
+      await this.confinement.authorizeLoaded(page, context);
+      return value;
+    };
+    return this.browser.use(tabId, context, use, { restore });
   }
 
   /** Runs a step that changes the page, in its caller's turn, and then `finish`. */
@@ -140,6 +153,7 @@ export class Driver implements Surroundings {
     const release = await state.viewer(context.caller.id).turn.acquire();
     const weight = isDelegate(context.caller) ? 1 : 0;
     state.actions += weight;
+    if (isDelegate(context.caller)) this.confinement.noteAction(tabId, context);
     const work = async (visit: Visit): Promise<Result> => {
       if (!passesDialog) await checkIsReady(visit);
       visit.beginStep();
@@ -200,21 +214,26 @@ export class Driver implements Surroundings {
   }
 
   /** Keeps a tab that a delegate has touched from where delegates may not send it, however it is sent. */
-  private lets({ tabId, url, kind, method }: PausedRequest): boolean {
+  private lets(request: PausedRequest): boolean {
+    const { tabId, url, kind, method } = request;
     if (kind === 'page') this.stateOf(tabId).posted[method === 'POST' ? 'add' : 'delete'](url);
-    if (!this.claims.touched.has(tabId)) return true;
+    const tab = this.browser.tabs.all.get(tabId);
+    // A worker may outlive the tab that it was held to.
+    if (!tab) return kind === 'worker';
     const state = this.stateOf(tabId);
     const isHeld = this.claims.all.get(tabId) !== undefined;
-    const tab = this.browser.tab(tabId);
     // A popup's first page is the doing of whoever holds its opener, though no action runs in the popup itself.
     const isDelegatesDoing = state.actions > 0 || (isHeld && tab.openerId !== null && tab.url === BLANK_URL);
+    const file = this.confinement.withheld(request, isDelegatesDoing);
+    if (file) state.withheld = { url, file };
+    if (file || !this.claims.touched.has(tabId)) return !file;
     const isRuledOut = (): boolean => {
       const { rule } = this.sites.known('', url, tab.profileId);
       return rule === 'none' || (rule === 'read' && method !== 'GET');
     };
     const isBlocked =
       this.sites.isBerth(url) ||
-      (isHeld && this.sites.isOutOfBounds(url)) ||
+      (isHeld && kind !== 'worker' && this.sites.isOutOfBounds(url)) ||
       (kind === 'page' && isDelegatesDoing && isRuledOut());
     if (isBlocked) state.blockedUrl = url;
     return !isBlocked;

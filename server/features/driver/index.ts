@@ -22,7 +22,7 @@ interface Services {
 }
 
 export async function createDriver(core: Core, { spaces, projects, processes, browser }: Services) {
-  const sites = new Sites(core, processes);
+  const sites = new Sites(core, processes, projects);
   await sites.load();
   const driver = new Driver(core, browser, sites);
   const uploads = new Uploads(projects);

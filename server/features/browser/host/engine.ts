@@ -48,7 +48,7 @@ export class Engine {
     this.on('Target.attachedToTarget', ({ sessionId, targetInfo: info }) => {
       const session = cdp.session(sessionId);
       // A second session on a page, as DevTools take, is no new page.
-      if (!session || this.seen.has(info.targetId)) return;
+      if (!session || info.type !== 'page' || this.seen.has(info.targetId)) return;
       this.seen.add(info.targetId);
       if (info.openerId || this.creating === 0) this.appeared.emit({ session, info });
       else this.unclaimed.set(info.targetId, { session, info });

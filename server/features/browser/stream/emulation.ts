@@ -1,6 +1,7 @@
 import type { CDPSession, Protocol } from 'puppeteer-core';
 import { DEVICES, type Emulation } from '../../../protocol/browser.ts';
 import type { PaneMessage } from '../../../protocol/browser-stream.ts';
+import { throttle } from '../tabs/fences.ts';
 import { ignore } from '../tabs/live-page.ts';
 
 export type View = Extract<PaneMessage, { type: 'view' }>;
@@ -56,7 +57,7 @@ export function emulate(cdp: CDPSession, emulation: Emulation, view: View, userA
     cdp.send('Emulation.setEmulatedMedia', { features: [{ name: 'prefers-color-scheme', value: scheme }] }),
     cdp.send('Emulation.setTouchEmulationEnabled', { enabled: Boolean(system), maxTouchPoints: 5 }),
     cdp.send('Emulation.setUserAgentOverride', { userAgent: userAgentOf(system, userAgent) }),
-    cdp.send('Network.emulateNetworkConditions', { offline, latency, downloadThroughput, uploadThroughput }),
+    throttle(cdp, { offline, latency, downloadThroughput, uploadThroughput }),
   ];
   return Promise.all(sent.map((each) => each.catch(ignore)));
 }

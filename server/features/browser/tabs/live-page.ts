@@ -3,6 +3,7 @@ import type { CDPSession, Protocol } from 'puppeteer-core';
 import { Emitter } from '../../../core/index.ts';
 import type { PageTarget } from '../host/engine.ts';
 import type { Jar } from '../host/engines.ts';
+import { AUTO_ATTACH, releaseWorker } from './dedicated-workers.ts';
 
 /** A screenshot of a page that is hung, or shows a dialog, never comes. Input waits no longer than this for it. */
 const SCREENSHOT_PATIENCE_MS = 3000;
@@ -33,6 +34,8 @@ export class LivePage {
   /** The main frame's id, which is also the target's. */
   readonly frameId: string;
   readonly main: FrameSession;
+  /** Its browser context, which unlike a jar's is named for the default one too. */
+  readonly contextId: string | undefined;
   /** The sessions of cross-origin frames, at any depth, by frame id. */
   readonly frames = new Map<string, FrameSession>();
   /** Aborts when the page is gone, with a `ToolError` that says why. */
@@ -50,6 +53,8 @@ export class LivePage {
   opener: LivePage | undefined;
   /** When it last asked for a link in a new tab, which Chromium opens with no trace of where it came from. */
   askedForTabAt = Number.NEGATIVE_INFINITY;
+  /** The address that Berth itself last sent it to, as opposed to one that its document chose. */
+  sentTo: string | undefined;
   usedAt = performance.now();
   /** When the user last pressed a key or a button in it. */
   userActedAt = Number.NEGATIVE_INFINITY;
@@ -67,6 +72,7 @@ export class LivePage {
     this.cdp = session;
     this.frameId = info.targetId;
     this.main = { cdp: session, frameId: info.targetId, parent: undefined };
+    this.contextId = info.browserContextId;
     this.signal = this.life.signal;
   }
 
@@ -79,12 +85,7 @@ export class LivePage {
     const { cdp } = frame;
     cdp.on('Target.attachedToTarget', (event) => this.adoptFrame(frame, event));
     cdp.on('Target.detachedFromTarget', ({ sessionId }) => this.dropFrame(sessionId));
-    const filter = [{ type: 'iframe' }];
-    const sent = [
-      cdp.send('Page.enable'),
-      cdp.send('Runtime.enable'),
-      cdp.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter }),
-    ];
+    const sent = [cdp.send('Page.enable'), cdp.send('Runtime.enable'), cdp.send('Target.setAutoAttach', AUTO_ATTACH)];
     // Keeps it drawing and focused, though no window of it is in front.
     if (!frame.parent) sent.push(cdp.send('Emulation.setFocusEmulationEnabled', { enabled: true }));
     this.attached.emit({ ...frame, page: this });
@@ -136,6 +137,7 @@ export class LivePage {
   private adoptFrame(parent: FrameSession, { sessionId, targetInfo }: Protocol.Target.AttachedToTargetEvent): void {
     const cdp = this.jar.engine.cdp.session(sessionId);
     if (!cdp) return;
+    if (targetInfo.type !== 'iframe') return void releaseWorker(cdp, parent.cdp);
     const frame = { cdp, frameId: targetInfo.targetId, parent };
     this.frames.set(frame.frameId, frame);
     void this.prepare(frame);

@@ -1,22 +1,30 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { CDPSession, Protocol } from 'puppeteer-core';
 import type { Dispose } from '../../../core/index.ts';
 import { ToolError } from '../../../protocol/result.ts';
+import type { Engine } from '../host/engine.ts';
+import { closePort, type Fence, patternsOf } from './fences.ts';
 import { ignore, type SessionEvent } from './live-page.ts';
+import type { Pages } from './pages.ts';
 import type { Tabs } from './tabs.ts';
+import { Workers } from './workers.ts';
 
 export interface PausedRequest {
   tabId: string;
   url: string;
   method: string;
   frameId: string;
-  /** A document for the tab itself, one for a frame in it, or a script's `fetch` or XHR. Each redirect is a request. */
-  kind: 'page' | 'frame' | 'fetch';
+  /**
+   * A document for the tab itself, one for a frame in it, anything else that it asks for, or a request of a service or
+   * shared worker that may be working for it. Each redirect is a request.
+   */
+  kind: 'page' | 'frame' | 'fetch' | 'worker';
 }
 
 /** False, or a rejection, fails the request with `ERR_BLOCKED_BY_CLIENT`. */
 export type RequestGuard = (request: PausedRequest) => boolean | Promise<boolean>;
 
-/** Scripts, styles and images go unpaused: a dev server sends hundreds for a page. */
+/** Scripts, styles and images go unpaused unless a fence says otherwise: a dev server sends hundreds for a page. */
 const PATTERNS: Protocol.Fetch.RequestPattern[] = [
   { resourceType: 'Document' },
   { resourceType: 'XHR' },
@@ -27,10 +35,19 @@ const PATTERNS: Protocol.Fetch.RequestPattern[] = [
 export class Requests {
   private readonly guards = new Set<RequestGuard>();
   private readonly challenges = new Map<string, { cdp: CDPSession; requestId: string }[]>();
+  private readonly fences = new Map<string, Fence>();
+  /** When each tab's latest fence is in force. */
+  private readonly fencing = new Map<string, Promise<unknown>>();
+  private readonly workers = new WeakMap<Engine, Workers>();
 
-  constructor(private readonly tabs: Tabs) {
+  constructor(
+    private readonly tabs: Tabs,
+    private readonly pages: Pages,
+  ) {
     tabs.changed.on(({ tab }) => tab.signIn || this.settle(tab.tabId, { response: 'CancelAuth' }));
-    tabs.events.on(({ type, tabId }) => type === 'closed' && this.challenges.delete(tabId));
+    tabs.events.on(({ type, tabId }) => {
+      if (type === 'closed') for (const each of [this.challenges, this.fences, this.fencing]) each.delete(tabId);
+    });
   }
 
   guard(guard: RequestGuard): Dispose {
@@ -38,15 +55,30 @@ export class Requests {
     return () => this.guards.delete(guard);
   }
 
-  follow({ page, cdp }: SessionEvent): void {
+  /** Puts up, changes or takes down a tab's fence, and resolves once that is in force. */
+  async fence(tabId: string, fence: Fence | undefined): Promise<void> {
+    if (!isDeepStrictEqual(this.fences.get(tabId), fence)) {
+      if (fence) this.fences.set(tabId, fence);
+      else this.fences.delete(tabId);
+      const page = this.pages.live.get(tabId);
+      if (!page) return;
+      const applied = page.sessions().map(({ cdp }) => this.apply(cdp, fence));
+      this.fencing.set(tabId, Promise.all([...applied, this.fenceWorkers(page.jar.engine)]));
+    }
+    await this.fencing.get(tabId);
+  }
+
+  follow({ page, cdp, parent }: SessionEvent): void {
     const { tabId } = page;
-    cdp.send('Fetch.enable', { patterns: PATTERNS, handleAuthRequests: true }).catch(ignore);
-    cdp.on('Fetch.requestPaused', async ({ requestId, request: { url, method }, frameId, resourceType }) => {
-      const kind = resourceType !== 'Document' ? 'fetch' : frameId === page.frameId ? 'page' : 'frame';
-      const passes = await this.allows({ tabId, url, method, frameId, kind }).catch(() => false);
-      if (passes) cdp.send('Fetch.continueRequest', { requestId }).catch(ignore);
-      else cdp.send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' }).catch(ignore);
-    });
+    void this.apply(cdp, this.fences.get(tabId));
+    this.listen(cdp, ({ frameId, resourceType }) => [
+      { tabId, kind: resourceType !== 'Document' ? 'fetch' : frameId === page.frameId ? 'page' : 'frame' },
+    ]);
+    if (!parent) {
+      const { engine } = page.jar;
+      void this.fenceWorkers(engine);
+      page.signal.addEventListener('abort', () => void this.fenceWorkers(engine));
+    }
     cdp.on('Fetch.authRequired', ({ requestId, authChallenge: { origin, realm } }) => {
       const asked = this.tabs.all.get(tabId)?.signIn;
       // One answer goes to one site: a second site's challenge must not receive it.
@@ -65,8 +97,47 @@ export class Requests {
     this.tabs.update(tabId, { signIn: null });
   }
 
-  private async allows(request: PausedRequest): Promise<boolean> {
-    for (const guard of this.guards) if (!(await guard(request))) return false;
+  private async apply(cdp: CDPSession, fence: Fence | undefined): Promise<void> {
+    const patterns = [...PATTERNS, ...(fence ? patternsOf(fence) : [])];
+    void closePort(cdp, fence?.closedPort);
+    await cdp.send('Fetch.enable', { patterns, handleAuthRequests: true }).catch(ignore);
+  }
+
+  private fenceWorkers(engine: Engine): Promise<void> {
+    const workers =
+      this.workers.get(engine) ??
+      new Workers(engine, (cdp, tabIdsOf) =>
+        this.listen(cdp, ({ frameId }) => tabIdsOf(frameId).map((tabId) => ({ tabId, kind: 'worker' }))),
+      );
+    this.workers.set(engine, workers);
+    return workers.holdTo(
+      [...this.pages.live.values()].flatMap(({ tabId, jar, contextId }) => {
+        const fence = this.fences.get(tabId);
+        return fence && jar.engine === engine ? { tabId, contextId, fence } : [];
+      }),
+    );
+  }
+
+  /** Puts each paused request to the guards, once for every tab that it may be for. */
+  private listen(
+    cdp: CDPSession,
+    sourcesOf: (event: Protocol.Fetch.RequestPausedEvent) => Pick<PausedRequest, 'tabId' | 'kind'>[],
+  ): void {
+    cdp.on('Fetch.requestPaused', async (event) => {
+      const {
+        requestId,
+        request: { url, method },
+        frameId,
+      } = event;
+      const requests = sourcesOf(event).map((source) => ({ ...source, url, method, frameId }));
+      const passes = await this.allows(requests).catch(() => false);
+      if (passes) cdp.send('Fetch.continueRequest', { requestId }).catch(ignore);
+      else cdp.send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' }).catch(ignore);
+    });
+  }
+
+  private async allows(requests: PausedRequest[]): Promise<boolean> {
+    for (const request of requests) for (const guard of this.guards) if (!(await guard(request))) return false;
     return true;
   }
 

@@ -1,5 +1,6 @@
 import { ToolError } from '../../../protocol/result.ts';
 import { originOf } from '../../browser/index.ts';
+import { needsGrant } from '../observation/news.ts';
 import { oneLine } from '../observation/text.ts';
 import { SECRET_FIELD, spaceWords } from '../page/secret-words.ts';
 import type { Visit } from '../tab/visit.ts';
@@ -28,6 +29,11 @@ async function arrive(visit: Visit): Promise<void> {
     const origin = originOf(state.blockedUrl);
     state.blockedUrl = undefined;
     throw new ToolError('PERMISSION_DENIED', `The address redirects to ${origin}, where agents may not go.`);
+  }
+  if (tab.failure?.kind === 'blocked' && state.withheld) {
+    const message = oneLine(needsGrant(state.withheld), 400);
+    state.withheld = undefined;
+    throw new ToolError('PERMISSION_DENIED', message);
   }
   await visit.access.authorize(tab.url, CONTROL);
 }

@@ -43,6 +43,7 @@ export async function evaluate(visit: Visit, expression: string): Promise<unknow
     await visit.access.authorize(await document.address(), CONTROL, (site) =>
       beyondControl('site-script', site, { code: expression }),
     );
+    await visit.around.confinement.admitScript(visit.page, visit.context);
     if (!uniqueContextId || !visit.documents.isCurrent(document)) throw new DocumentGone();
   }
   visit.checkMayAct();
@@ -53,6 +54,8 @@ export async function evaluate(visit: Visit, expression: string): Promise<unknow
     .catch((error: Error) => {
       throw /navigated|context/i.test(error.message) ? new DocumentGone() : error;
     });
+  // The page's own cache can give a script a file with no request that could be refused.
+  await visit.around.confinement.authorizeLoaded(visit.page, visit.context);
   if (!exceptionDetails) return result.value ?? result.unserializableValue ?? null;
   const { exception, text } = exceptionDetails;
   throw new ToolError(

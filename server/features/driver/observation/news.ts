@@ -24,6 +24,10 @@ function noticeLine(event: TabEvent, scrub: (text: string) => string): string {
   return event.type === 'popupBlocked' ? `popup blocked: ${oneLine(scrub(event.url), 150)}` : '';
 }
 
+export function needsGrant({ url, file }: { url: string; file: string }): string {
+  return `${file} is a secret file, which needs a grant. To ask for it, navigate to ${url}`;
+}
+
 /** Why the page cannot be read now, if it cannot. */
 export function obstacleOf(visit: Visit): string | undefined {
   const { dialog, signIn }: Tab = visit.tab;
@@ -56,6 +60,7 @@ export function takeNews(visit: Visit): string[] {
     ...(visit.unrun > 0 ? [`The last ${visit.unrun} of the steps did not run.`] : []),
     ...viewer.notices.map((event) => noticeLine(event, scrub)),
     ...(state.blockedUrl ? [`blocked: agents cannot send this tab to ${oneLine(scrub(state.blockedUrl), 150)}`] : []),
+    ...(state.withheld ? [`blocked: ${oneLine(scrub(needsGrant(state.withheld)), 400)}`] : []),
     ...(tab.fileChooser ? ['The page asks for a file. Give it with browser_upload.'] : []),
     ...(visit.pending.length > 0 ? [`still pending: ${oneLine(scrub(visit.pending.join(', ')), 300)}`] : []),
     ...some(
@@ -71,6 +76,7 @@ export function takeNews(visit: Visit): string[] {
   viewer.running = fresh.filter((entry) => entry.durationMs === null && !hasFailed(entry)).map(({ id }) => id);
   viewer.notices = [];
   state.blockedUrl = undefined;
+  state.withheld = undefined;
   let left = MAX_NEWS_BYTES;
   return lines.filter((line) => {
     left -= Buffer.byteLength(line) + 1;

@@ -37,6 +37,8 @@ export class TabState {
   readonly posted = new Set<string>();
   /** The last address that the tab was kept from. */
   blockedUrl: string | undefined;
+  /** The last request that was refused for a secret file. */
+  withheld: { url: string; file: string } | undefined;
 
   viewer(callerId: string): Viewer {
     const viewer = this.viewers.get(callerId) ?? new Viewer();

@@ -7,6 +7,7 @@ import type { Scrub } from '../observation/rows.ts';
 import type { Refusal, Settled } from '../page/api.ts';
 import { Access } from '../trust/access.ts';
 import type { Claims } from '../trust/claims.ts';
+import type { Confinement } from '../trust/confinement.ts';
 import type { Sites } from '../trust/sites.ts';
 import { DocumentGone, type PageDocument } from './document.ts';
 import type { Documents, Target } from './documents.ts';
@@ -27,6 +28,7 @@ export interface Surroundings {
   browser: Browser;
   sites: Sites;
   claims: Claims;
+  confinement: Confinement;
   touches: Channel<Touch>;
 }
 

@@ -1,5 +1,4 @@
-import { unescape as decode } from 'node:querystring';
-import { isSecretPath, type Site, type Subject, type ToolContext } from '../../../core/index.ts';
+import type { Site, Subject, ToolContext } from '../../../core/index.ts';
 import type { Tab } from '../../../protocol/browser.ts';
 import { type Capability, type Delegate, isDelegate } from '../../../protocol/caller.ts';
 import type { NeedKind, Preview } from '../../../protocol/permissions.ts';
@@ -19,13 +18,6 @@ export function beyondControl(kind: NeedKind, site: Site, preview: Preview): Sub
   return { site, needs: [{ kind, target: site.origin }], preview: () => preview };
 }
 
-/** A dev server may serve any file of the project, so an address there that names a secret one needs that file's grant. */
-function withSecretFile(subject: Subject, url: string): Subject {
-  const path = subject.site?.own && decode(URL.parse(url)?.pathname ?? '').replace(/^\/+|\/+$/g, '');
-  if (!path || !isSecretPath(path)) return subject;
-  return { ...subject, needs: [...(subject.needs ?? []), { kind: 'secret', target: path }] };
-}
-
 /** What one caller may see and do on each origin in one tab. For the owner, that is everything. */
 export class Access {
   readonly delegate: Delegate | undefined;
@@ -42,9 +34,18 @@ export class Access {
     return this.delegate && this.sites.known(this.delegate.projectId, url, this.tab.profileId);
   }
 
+  /** A dev server may serve any file of the project, so an address that names a secret one needs that file's grant. */
+  private withSecretFiles(subject: Subject, url: string): Subject {
+    const files = this.sites.recentSecretFilesAt(this.delegate?.projectId ?? null, url);
+    return {
+      ...subject,
+      needs: [...(subject.needs ?? []), ...files.map((target) => ({ kind: 'secret' as const, target }))],
+    };
+  }
+
   mayRead(url: string): boolean {
     const site = this.siteOf(url);
-    return !site || (!this.sites.isOutOfBounds(url) && this.context.allows(withSecretFile({ site }, url), READ));
+    return !site || (!this.sites.isOutOfBounds(url) && this.context.allows(this.withSecretFiles({ site }, url), READ));
   }
 
   isBarred(url: string): boolean {
@@ -69,9 +70,9 @@ export class Access {
     const site = this.siteOf(url);
     if (!site || !this.delegate) return false;
     if (this.sites.isOutOfBounds(url)) throw outOfBounds();
-    if (this.context.allows(withSecretFile(subjectOf(site), url), capabilities)) return false;
+    if (this.context.allows(this.withSecretFiles(subjectOf(site), url), capabilities)) return false;
     const current = await this.sites.current(this.delegate.projectId, url, this.tab.profileId);
-    await this.context.authorize(withSecretFile(subjectOf(current), url), capabilities);
+    await this.context.authorize(this.withSecretFiles(subjectOf(current), url), capabilities);
     return true;
   }
 }

@@ -1,4 +1,4 @@
-import { Collection, type Core, type Dispose } from '../../../core/index.ts';
+import { Collection, type Core, type Dispose, Emitter } from '../../../core/index.ts';
 import type { Delegate } from '../../../protocol/caller.ts';
 import type { Claim } from '../../../protocol/driver.ts';
 import { ToolError } from '../../../protocol/result.ts';
@@ -9,6 +9,7 @@ export class Claims {
   readonly all = new Collection<Claim>();
   /** Tabs in which a delegate may have left a script running. They stay so until the user takes them back. */
   readonly touched = new Set<string>();
+  readonly touchedChanged = new Emitter<string>();
   private readonly holds = new Map<string, Dispose>();
   /** For each tab, the delegate from whom the user took it. */
   private readonly takenFrom = new Map<string, string>();
@@ -39,6 +40,7 @@ export class Claims {
     if (!this.holds.has(tabId)) this.holds.set(tabId, this.browser.hold(tabId));
     if (this.wasTakenFrom(tabId, id)) this.takenFrom.delete(tabId);
     this.touched.add(tabId);
+    this.touchedChanged.emit(tabId);
     this.all.set(tabId, { tabId, holder: { kind, id, name } });
   }
 
@@ -52,6 +54,7 @@ export class Claims {
     const holder = this.all.get(tabId)?.holder;
     if (holder) this.takenFrom.set(tabId, holder.id);
     this.touched.delete(tabId);
+    this.touchedChanged.emit(tabId);
     this.release(tabId);
   }
 

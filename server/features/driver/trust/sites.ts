@@ -1,10 +1,13 @@
+import { LRUCache } from 'lru-cache';
 import { Collection, type Core, type Site } from '../../../core/index.ts';
 import { BLANK_URL, DEFAULT_PROFILE } from '../../../protocol/browser.ts';
 import type { OwnSite, SiteAccess } from '../../../protocol/driver.ts';
 import { SiteRule } from '../../../protocol/permissions.ts';
 import { ToolError } from '../../../protocol/result.ts';
-import { toUrl } from '../../browser/index.ts';
+import { isLocalHost, toUrl } from '../../browser/index.ts';
 import type { Processes } from '../../process/index.ts';
+import type { Projects } from '../../project/index.ts';
+import { secretFilesAt } from './served-secrets.ts';
 
 export function isWeb(url: string): boolean {
   return /^(blob:)?https?:\/\//.test(url);
@@ -21,11 +24,17 @@ export function toOrigin(typed: string): string {
 export class Sites {
   readonly rules = new Collection<SiteAccess>();
   readonly marked = new Collection<OwnSite>();
+  private readonly recent = new LRUCache<string, string[]>({ max: 100, ttl: 1000 });
 
   constructor(
     private readonly core: Core,
     private readonly processes: Processes,
+    private readonly projects: Projects,
   ) {}
+
+  get berthPort(): string {
+    return new URL(this.core.endpoints.url).port || '80';
+  }
 
   async load(): Promise<void> {
     const { db } = this.core;
@@ -82,13 +91,28 @@ export class Sites {
     return this.known(projectId, url, profileId);
   }
 
+  /** The secret files that an address may give out. A dev server answers to many names, so any that could be one counts. */
+  secretFilesAt(projectId: string | null, address: string): string[] {
+    const url = /^https?:/.test(address) ? URL.parse(address) : null;
+    if (!url || !(url.port || isLocalHost(url.hostname) || this.known(projectId ?? '', address).own)) return [];
+    return secretFilesAt(url, this.projects.all.get(projectId ?? '')?.path);
+  }
+
+  /** For the checks that every action repeats on its page's address, which need not look at the disk each time. */
+  recentSecretFilesAt(projectId: string | null, address: string): string[] {
+    const key = `${projectId} ${address}`;
+    const known = this.recent.get(key);
+    if (known) return known;
+    const files = this.secretFilesAt(projectId, address);
+    this.recent.set(key, files);
+    return files;
+  }
+
   /** Any host name can be made to resolve to this machine, so Berth's port is out of bounds on all of them. */
   isBerth(url: string): boolean {
-    const [target, own] = [URL.parse(url.replace(/^blob:/, '')), new URL(this.core.endpoints.url)];
+    const target = URL.parse(url.replace(/^blob:/, ''));
     return (
-      target !== null &&
-      isWeb(url) &&
-      (target.port || (target.protocol === 'http:' ? '80' : '443')) === (own.port || '80')
+      target !== null && isWeb(url) && (target.port || (target.protocol === 'http:' ? '80' : '443')) === this.berthPort
     );
   }
 

@@ -128,6 +128,7 @@ test("a delegate cannot reach files, the browser's pages or Berth, by any route"
   expect(tab.page).toContain('blocked: agents cannot send this tab to');
   const popup = (await tab.click('Popup')).match(/new tab: (\S+)/)![1]!;
   await until(async () => (await tabOf(berth, popup, '').do('observe')).includes('blocked'));
+  await berth.call('browser_close', { tabId: popup });
   expect(await tab.click('File')).not.toContain('hush');
   expect(
     await tab.do('evaluate', {
@@ -318,8 +319,45 @@ test('a card or a code is hidden wherever the page shows it, in a closed shadow 
   const picture = await (await showing('5555 5555 5555 4444', '1111')).do('screenshot');
   const tab = await showing('4111 1111 1111 1111', '9182');
   expect(linesOf(tab.page).join()).not.toMatch(/4111 |"9182/);
+  // Chromium grants autofocus with a frame, which may come after the page has loaded.
+  await asOwner(tab).do('wait', { condition: 'document.activeElement !== document.body' });
   expect(await tab.fail('press', { keys: '1' })).toMatch(DENIED);
   expect(await tab.do('screenshot')).toBe(picture);
+});
+
+/** The driver tells the page when it starts to watch, which is after it has checked who has the keyboard. */
+const afterTheCheck = (move: string) =>
+  `addEventListener('berth:watch', () => queueMicrotask(() => ${move}), { once: true })`;
+const CLOSED = `<div id=host></div><script>root = host.attachShadow({ mode: 'closed' }); root.innerHTML = '<input name=cvc>'; card = root.firstChild</script>`;
+
+test.each([
+  ['after the check', '<input id=card name=cvc>', afterTheCheck('card.focus()')],
+  ['after the check, in a closed shadow root', CLOSED, afterTheCheck('card.focus()')],
+  ['as the key goes down', CLOSED, 'onkeydown = () => card.focus()'],
+  ['inside a host that takes the keyboard itself', CLOSED, 'host.tabIndex = 0; card.focus()'],
+  [
+    'in a frame',
+    '<iframe srcdoc="<input name=cvc>"></iframe>',
+    `card = frames[0].document.querySelector('input'); ${afterTheCheck('card.focus()')}`,
+  ],
+])('a key is stopped when the keyboard moves to a card field %s', async (_name, html, script) => {
+  const tab = await show(html);
+  await asOwner(tab).do('evaluate', { expression: `${script}; 0` });
+  expect(await tab.fail('press', { keys: '1' })).toMatch(/^PERMISSION_DENIED: That field takes/);
+  expect(await asOwner(tab).do('evaluate', { expression: 'card.value' })).toBe('');
+});
+
+test('typed text does not follow the keyboard into a card field, nor Enter onto a button that asks', async () => {
+  const tab = await show(
+    `<input id=note aria-label=Note>${CLOSED}<p><button id=wipe onclick="say('gone')">Delete</button>`,
+  );
+  const run = (expression: string) => asOwner(tab).do('evaluate', { expression });
+  await run('note.onkeyup = () => card.focus(); 0');
+  expect(await tab.fail('type', { ref: tab.ref('Note'), text: '123' })).toMatch(DENIED);
+  expect(await run('[note.value, card.value]')).toEqual(['1', '']);
+  await run(`card.blur(); ${afterTheCheck('wipe.focus()')}`);
+  expect((await answering(false, tab.fail('press', { keys: 'Enter' }))).kinds).toEqual(['site-action']);
+  expect(await run('out.textContent')).toBe('');
 });
 
 test("a secret file that the project's server gives out needs its grant", async () => {
