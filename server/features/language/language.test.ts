@@ -134,6 +134,19 @@ test('pyright, found on PATH, checks Python and follows changes in other files',
   expect(existsSync(join(path, 'json.py.ran'))).toBe(false);
 });
 
+test("pyright sees the project's virtual environment, and what is installed there later", async () => {
+  const packages = '.venv/lib/python3.12/site-packages';
+  const { projectId, path } = await berth.openProject({
+    '.venv/pyvenv.cfg': 'home = /nowhere/bin\n',
+    [`${packages}/early/__init__.py`]: '',
+    'src/own.py': '',
+    'main.py': 'import early\nimport late\nimport own\n',
+  });
+  expect(await problems(projectId, 'main.py')).toEqual(['main.py:2 reportMissingImports']);
+  writeFiles(path, { [`${packages}/late/__init__.py`]: '' });
+  expect(await problems(projectId, 'main.py')).toEqual([]);
+});
+
 test('checks JSON, CSS and HTML, keeps secret files from a delegate, and stops when idle', async () => {
   const { projectId } = await berth.openProject({
     'a.json': '\ufeff{"$schema": "./missing.json",\r\n"a": 1,}',

@@ -6,6 +6,7 @@ import { projectTools } from './tools.ts';
 export { absolutePath } from './folders.ts';
 export type { Project } from './projects.ts';
 export { pathWithin, type ResolvedPath } from './resolve-path.ts';
+export { virtualEnvironmentOf } from './virtual-environment.ts';
 export type { Projects };
 
 export async function createProject(core: Core, { spaces }: { spaces: Spaces }) {

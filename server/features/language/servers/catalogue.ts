@@ -1,10 +1,10 @@
-import { realpathSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { delimiter, extname, isAbsolute, join, resolve } from 'node:path';
 import which from 'which';
 import * as z from 'zod';
 import type { Core, Setting } from '../../../core/index.ts';
-import { pathWithin } from '../../project/index.ts';
+import { pathWithin, virtualEnvironmentOf } from '../../project/index.ts';
 
 export interface ServerDefinition {
   id: string;
@@ -22,6 +22,8 @@ export interface ServerDefinition {
   initializationOptions?: unknown;
   /** What `workspace/configuration` is answered with, by section. */
   settings?: Record<string, unknown>;
+  /** Settings that depend on what is installed in a project. The server starts afresh when `stamp` changes. */
+  installedIn?(root: string): { settings: Record<string, unknown>; stamp: string };
 }
 
 export interface Launch {
@@ -51,6 +53,14 @@ const ON_PATH: ServerDefinition[] = [
     configuration: /(^|\/)(pyrightconfig\.json|pyproject\.toml)$/,
     runsProjectCode: false,
     install: 'npm install -g pyright',
+    installedIn(root) {
+      const extraPaths = virtualEnvironmentOf(root)?.packageFolders ?? [];
+      return {
+        // Once it is given any settings, it looks in `src` only if told to.
+        settings: { python: { analysis: { extraPaths, autoSearchPaths: true } } },
+        stamp: extraPaths.map((folder) => `${folder} ${statSync(folder).mtimeMs}`).join(),
+      };
+    },
   },
   {
     id: 'gopls',

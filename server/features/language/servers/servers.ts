@@ -21,6 +21,7 @@ interface Slot {
   starting?: Promise<Session> | undefined;
   session?: Session | undefined;
   users: number;
+  installedStamp?: string;
   idle?: NodeJS.Timeout;
   crashes: { at: number; cause: string }[];
 }
@@ -81,6 +82,7 @@ export class Servers {
     const key = `${projectId}/${definition.id}`;
     const slot = this.slots.get(key) ?? { projectId, definition, users: 0, crashes: [] };
     this.slots.set(key, slot);
+    this.followInstalls(slot);
     slot.users++;
     clearTimeout(slot.idle);
     try {
@@ -114,6 +116,14 @@ export class Servers {
   stopAll(): void {
     for (const slot of this.slots.values()) this.stop(slot);
     this.slots.clear();
+  }
+
+  private followInstalls(slot: Slot): void {
+    const installed = slot.definition.installedIn?.(this.services.projects.get(slot.projectId).path);
+    if (!installed || installed.stamp === slot.installedStamp) return;
+    this.stop(slot);
+    slot.installedStamp = installed.stamp;
+    slot.definition = { ...slot.definition, settings: installed.settings };
   }
 
   private stop(slot: Slot): void {

@@ -58,6 +58,20 @@ test.each([
   });
 });
 
+test('a Python environment that lacks a requirement is offered its install again', async () => {
+  const packages = '.venv/lib/python3.12/site-packages';
+  const files = {
+    'manage.py': '',
+    'requirements.txt':
+      '# Web\r\nDjango==5.1\r\npython-dotenv[cli]>=1\r\ncolorama; os_name == "nt"\r\n-e .\r\ngit+file:///lib.git\r\n',
+    '.venv/pyvenv.cfg': '',
+    [`${packages}/django-5.1.dist-info/METADATA`]: '',
+  };
+  expect((await inspect(files)).chosen?.install).toBe('.venv/bin/python -m pip install -r requirements.txt');
+  const { chosen } = await inspect({ ...files, [`${packages}/python_dotenv-1.0.dist-info/METADATA`]: '' });
+  expect([chosen?.command.split(' ')[0], chosen?.install]).toEqual(['.venv/bin/python', undefined]);
+});
+
 test.each([
   ['{\n  "name": "a"\n  "scripts": {}\n}', 'comma expected at line 3, column 3'],
   ['[]', 'it must hold an object'],

@@ -1,8 +1,9 @@
 import type { ProjectDetails } from '../../../protocol/run.ts';
 import type { Projects } from '../../project/index.ts';
 import { detectNode } from './node.ts';
-import { detectGo, detectPython, detectRust, detectStatic } from './other-languages.ts';
+import { detectGo, detectRust, detectStatic } from './other-languages.ts';
 import { ProjectFiles } from './project-files.ts';
+import { detectPython } from './python.ts';
 
 /** What a project is and how it runs, from its files as they are now. None of its code is run. */
 export async function detect(projects: Projects, projectId: string): Promise<Omit<ProjectDetails, 'defaultName'>> {

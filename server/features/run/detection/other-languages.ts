@@ -9,50 +9,18 @@ import type { ProjectFiles } from './project-files.ts';
 
 const Named = z.object({ name: z.string() }).optional().catch(undefined);
 const TomlManifest = z.object({ package: Named, project: Named });
-const PYTHON_ENTRIES = ['manage.py', 'app.py', 'main.py', 'server.py', 'app/main.py', 'src/main.py'];
-const CREATE_VENV = 'python3 -m venv .venv && . .venv/bin/activate && pip install -r requirements.txt';
 
-function server(name: string, command: string, install?: string): RunConfiguration {
+export function server(name: string, command: string, install?: string): RunConfiguration {
   return { name, command, folder: '', env: {}, source: 'server', install };
 }
 
-async function nameIn(files: ProjectFiles, path: string): Promise<string | undefined> {
+export async function nameIn(files: ProjectFiles, path: string): Promise<string | undefined> {
   try {
     const manifest = TomlManifest.parse(parseToml((await files.read(path)) ?? ''));
     return (manifest.package ?? manifest.project)?.name;
   } catch {
     return files.report(path, 'it is not valid TOML');
   }
-}
-
-async function pythonOf(files: ProjectFiles): Promise<string> {
-  if (await files.find('uv.lock')) return 'uv run python';
-  if (await files.find('poetry.lock')) return 'poetry run python';
-  return (await files.find('.venv/bin/python', 'venv/bin/python')) ?? 'python3';
-}
-
-/** The framework that an entry file uses, and Python's arguments for running it. */
-function pythonStart(entry: string, source: string): { framework?: string; args: string } {
-  const module = entry.replace(/\.py$/, '').replaceAll('/', '.');
-  const [, app, framework] = /^(\w+) *(?::[^=\n]+)?= *(Flask|FastAPI)\(/m.exec(source) ?? [];
-  if (entry === 'manage.py') return { framework: 'Django', args: `${entry} runserver \${PORT:-8000}` };
-  if (!framework || source.includes('__main__')) return { framework, args: entry };
-  if (framework === 'Flask')
-    return { framework, args: `-m flask --app ${module}:${app} run --reload --port \${PORT:-5000}` };
-  return { framework, args: `-m uvicorn ${module}:${app} --reload --port \${PORT:-8000}` };
-}
-
-export async function detectPython(files: ProjectFiles): Promise<Detected> {
-  const entry = await files.find(...PYTHON_ENTRIES);
-  if (!entry && !(await files.find('pyproject.toml', 'requirements.txt'))) return {};
-  const name = await nameIn(files, 'pyproject.toml');
-  if (!entry) return { name, frameworks: ['Python'] };
-  const python = await pythonOf(files);
-  const { framework, args } = pythonStart(entry, (await files.read(entry)) ?? '');
-  const hasEnvironment = python !== 'python3' || process.env.VIRTUAL_ENV || process.env.CONDA_PREFIX;
-  const install = !hasEnvironment && (await files.read('requirements.txt'))?.trim() ? CREATE_VENV : undefined;
-  const configurations = [server(entry, `${python} ${args}`, install)];
-  return { name, frameworks: framework ? [framework, 'Python'] : ['Python'], configurations };
 }
 
 export async function detectGo(files: ProjectFiles): Promise<Detected> {
