@@ -23,14 +23,16 @@ export function paint(
   return stream.isTTY && stream.hasColors() ? styleText(style, text) : text;
 }
 
-function textOf(value: unknown): string {
+/** Fields named `at` or `…At` hold a time in milliseconds. */
+function textOf(value: unknown, field = ''): string {
+  if (typeof value === 'number' && /^at$|[a-z]At$/.test(field)) return new Date(value).toLocaleString();
   return printable(typeof value === 'object' && value !== null ? JSON.stringify(value) : String(value ?? ''));
 }
 
 export function table(rows: Row[]): string {
   const columns = [...new Set(rows.flatMap((row) => Object.keys(row)))];
   const cellOf = (value: unknown, column: number): string => {
-    const text = textOf(value).replace(/\s+/g, ' ');
+    const text = textOf(value, columns[column]).replace(/\s+/g, ' ');
     return typeof value === 'object' && column < columns.length - 1 && text.length > MAX_CELL
       ? `${text.slice(0, MAX_CELL)}…`
       : text;
@@ -68,8 +70,8 @@ export function format(content: unknown): string {
     if (Array.isArray(value) && value.every(placeLine)) return value.map(placeLine).join('\n');
     if (Array.isArray(value) && value.some(hasLongText)) return value.map(format).join('\n\n');
     if (Array.isArray(value))
-      return value.every(isRow) ? table(value) : `${name}:\n  ${value.map(textOf).join('\n  ')}`;
-    const text = textOf(value);
+      return value.every(isRow) ? table(value) : `${name}:\n  ${value.map((each) => textOf(each)).join('\n  ')}`;
+    const text = textOf(value, name);
     return text.includes('\n') ? text.trimEnd() : `${name}: ${text}`;
   });
   return fields.join('\n') || 'Done.';
