@@ -1,5 +1,4 @@
 import type { CDPSession, Protocol } from 'puppeteer-core';
-import { ignore } from './live-page.ts';
 
 /** What a tab is held to, beyond the requests that are paused in every tab. */
 export interface Fence {
@@ -38,7 +37,7 @@ export function closedPortOf(cdp: CDPSession): string | undefined {
 export async function closePort(cdp: CDPSession, closedPort: string | undefined): Promise<void> {
   if (sessions.get(cdp)?.closedPort === closedPort) return;
   sessions.set(cdp, { ...sessions.get(cdp), closedPort });
-  await sendRules(cdp).catch(ignore);
+  await sendRules(cdp).catch(() => {});
 }
 
 function sendRules(cdp: CDPSession): Promise<unknown> {
