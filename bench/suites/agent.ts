@@ -1,4 +1,5 @@
-// An agent in the browser, beside three peers. PEERS=agent-browser,… picks some of them.
+// An agent in the browser, beside three peers. PEERS=agent-browser,… picks some of them, and ONLY=form leaves
+// out the large pages, which take most of the time.
 import assert from 'node:assert/strict';
 import { median, ROUNDS, type Row, type Suite } from '../lib/index.ts';
 import { type AgentBrowser, agentBrowser, berth, devtoolsMcp, playwrightMcp } from './agent/drivers.ts';
@@ -84,8 +85,6 @@ export const run: Suite = async () => {
   ]);
   for (const [name, start] of peers) browsers.set(name, await start());
   const form = await compare(browsers, (browser) => fillForm(browser, origin + PAGES.form));
-  const table = await compare(browsers, (browser) => clickOn(browser, origin + PAGES.table));
-  const docs = await compare(browsers, (browser) => clickOn(browser, origin + PAGES.docs));
 
   const rows = (
     measure: string,
@@ -106,9 +105,15 @@ export const run: Suite = async () => {
       ...(unit === 'ms' && name === rival ? [row('HTTP', name)] : []),
     ]);
   };
-  return [
+  const formRows = [
     ...rows('10-step form', 'ms', (name) => form.get(name)?.ms, 0.5),
     ...rows('Its bytes', 'B', (name) => form.get(name)?.bytes, 0.5),
+  ];
+  if (process.env.ONLY === 'form') return formRows;
+  const table = await compare(browsers, (browser) => clickOn(browser, origin + PAGES.table));
+  const docs = await compare(browsers, (browser) => clickOn(browser, origin + PAGES.docs));
+  return [
+    ...formRows,
     ...rows('Click and new state, 1,000-row table', 'ms', (name) => table.get(name)?.ms, 0.15),
     ...rows('Click and new state, 700 KB docs page', 'ms', (name) => docs.get(name)?.ms, 0.15),
     ...rows('First look at that page', 'B', (name) => docs.get(name)?.bytes),
