@@ -110,6 +110,7 @@ test('the agent edits, runs the app, meets an error in the page and fixes it, wh
   await berth.nextRequest();
   await waitForText(page, 'Add the button', '[aria-label=Plan]');
   expect(model.heard[0]!.raw).toContain('<title>Counter</title>');
+  await waitForText(page, 'Waiting', `${LOG} [aria-label="Edit file"]`);
   expect(html()).toBe(PAGE);
   await click(page, 'button', 'Permissions: Ask first');
   await page.locator('[role=menu] ::-p-text(Auto)').click();
@@ -131,6 +132,7 @@ test('a comment on a line goes back to the agent, and the turn can be undone', a
   await click(page, 'button', 'Send 1 comment');
   await page.waitForSelector(`[data-state=needsYou] ${MESSAGE}[placeholder="Answer the question"]`);
   await click(page, 'button', 'Add one');
+  await page.waitForFunction(() => document.activeElement?.ariaLabel === 'Message');
   await waitForText(page, 'Noted.', LOG);
   await idle();
   expect(model.heard[0]!.body.messages.at(-1)!.content).toMatch(
@@ -163,7 +165,7 @@ test('spinners rest for typing, Stop hands back a queued message, and the transc
 
 test('a pasted image is sent, earlier messages load on scrolling, and unclear changes are confirmed', async () => {
   const reads = Array.from({ length: 40 }, (): [string, object] => ['workspace_read_file', { path: 'index.html' }]);
-  model.script({ calls: [...reads, ['shell_run', { command: 'echo made > made.txt' }]] }, 'Made it.');
+  model.script({ calls: [...reads, ['shell_run', { command: 'echo made > made.txt; exit 3' }]] }, 'Made it.');
   await page.$eval(MESSAGE, async (box) => {
     const canvas = new OffscreenCanvas(4, 4);
     canvas.getContext('2d');
@@ -174,6 +176,7 @@ test('a pasted image is sent, earlier messages load on scrolling, and unclear ch
   await waitForText(page, 'pasted.png', '[aria-label=Attachments]');
   await say('');
   await waitForText(page, 'author unclear', LOG);
+  await waitForText(page, 'Exit code 3', `${LOG} [data-status=failed]`);
   expect(model.heard[0]!.body.messages.at(-1)!.content).toMatchObject([{}, { type: 'image_url' }]);
 
   await page.reload();
@@ -207,6 +210,16 @@ test('an element that is picked in a browser tab reaches the model with its HTML
   const heard = await until(() => model.heard[0]);
   const sent = JSON.stringify(heard.body.messages.at(-1));
   for (const part of ['>Buy<', 'rgb(0, 128, 128)', 'data:image/']) expect(sent).toContain(part);
+});
+
+test('a link in a reply opens the file, also by its full path', async () => {
+  model.script(`See [the server](${join(project.path, 'server.js')}:2) and [the page](index.html:2).`);
+  await idle();
+  await say('Where?');
+  await page.waitForSelector(`${LOG} a[href="./index.html:2"]`);
+  await click(page, 'link', 'the server');
+  await waitForText(page, 'createServer', '.view-lines');
+  expect(JSON.stringify(await berth.call('space_get', { spaceId: project.spaceId }))).toContain('"key":"server.js"');
 });
 
 test('the commit box suggests a message', async () => {

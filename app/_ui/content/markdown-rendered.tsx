@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { type ComponentProps, createContext, memo, type ReactNode, use, useRef } from 'react';
-import ReactMarkdown from 'react-markdown';
+import ReactMarkdown, { defaultUrlTransform } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
 import { CopyButton } from '../controls/copy-button.tsx';
 import type { MarkdownProps } from './markdown.tsx';
@@ -50,9 +50,14 @@ function Task({ checked }: ComponentProps<'input'>): ReactNode {
 
 const COMPONENTS = { a: Link, img: Picture, pre: CodeBlock, input: Task };
 
+/** In `cart.ts:12` the colon is before a line, and ends no scheme. */
+function safeUrl(url: string): string {
+  return defaultUrlTransform(/^[\w.-]+\.\w+:\d+([:-]\d+)?$/.test(url) ? `./${url}` : url);
+}
+
 const Parsed = memo(
   ({ text }: { text: string }): ReactNode => (
-    <ReactMarkdown remarkPlugins={[remarkGfm]} components={COMPONENTS}>
+    <ReactMarkdown remarkPlugins={[remarkGfm]} components={COMPONENTS} urlTransform={safeUrl}>
       {text}
     </ReactMarkdown>
   ),

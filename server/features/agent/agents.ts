@@ -1,7 +1,7 @@
 import { parse } from 'node:path';
 import { type Core, type Dispose, Emitter, lazy, newId, type ToolContext } from '../../core/index.ts';
 import type { Attached, Attachment, Entry } from '../../protocol/agents.ts';
-import { clientIdOf, type Mode } from '../../protocol/caller.ts';
+import { type Caller, clientIdOf, type Mode } from '../../protocol/caller.ts';
 import { ToolError, type ToolProgress } from '../../protocol/result.ts';
 import type { Checkpoints } from '../checkpoint/index.ts';
 import type { Editor } from '../editor/index.ts';
@@ -14,6 +14,7 @@ import type { Ability } from './builtin/own-tools.ts';
 import { type BuiltInParts, ContextWindow } from './builtin/window.ts';
 import type { ReviewParts } from './review/changes.ts';
 import { Journal } from './review/journal.ts';
+import { clearMarks } from './review/marks.ts';
 import { Review, type UndoOutcome, type UndoRequest } from './review/review.ts';
 import { type AgentSettings, defineSettings } from './settings.ts';
 import { Conversations } from './store/conversations.ts';
@@ -269,6 +270,15 @@ export class Agents {
       );
     }
     return Review.open(this.reviewParts, record, await this.transcripts.of(agentId), seq);
+  }
+
+  /** The editor marks agents' edits for review too. Keeping the latest turn's settles those. */
+  async keep(agentId: string, seq: number | undefined, paths: string[] | undefined, caller: Caller): Promise<void> {
+    const record = await this.conversations.get(agentId);
+    const review = await this.review(agentId, seq);
+    const kept = await review.keep(paths);
+    if (record.turn || kept.length === 0 || (await this.review(agentId)).entry.seq !== review.entry.seq) return;
+    await clearMarks(this.core, this.services, record.projectId, kept, caller);
   }
 
   /** The agent is told with the next message, or it would go on from files that are no longer so. */

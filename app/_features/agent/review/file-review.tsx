@@ -91,7 +91,7 @@ export function FileReview({ agentId, entry, file, review, startsOpen, reveal }:
           type="button"
           aria-expanded={isOpen}
           onClick={() => setOpen(!isOpen)}
-          className="flex h-7 min-w-0 flex-1 basis-40 items-center gap-1.5 rounded-md"
+          className="flex h-7 min-w-0 grow items-center gap-1.5 rounded-md"
         >
           <ChevronRight className={clsx('size-3.5 text-faint transition-transform', isOpen && 'rotate-90')} />
           <FileIcon path={path} />

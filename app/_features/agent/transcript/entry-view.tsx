@@ -1,8 +1,9 @@
 import type { Entry, EntryOf } from '@protocol/agents.ts';
 import clsx from 'clsx';
 import { CircleAlert, Info, MessageCircleQuestion, Paperclip, TriangleAlert } from 'lucide-react';
-import { memo, type ReactNode } from 'react';
+import { type MouseEvent, memo, type ReactNode } from 'react';
 import { call } from '@/_client/index.ts';
+import { activatePane, currentPanes } from '@/_shell/index.ts';
 import { Badge, Button, formatDuration, tryTo } from '@/_ui/index.ts';
 import { ChangesCard } from '../review/changes-card.tsx';
 import { Disclosure, Output, Picture } from './parts.tsx';
@@ -17,6 +18,8 @@ interface Props<Shown = Entry> {
   isLive: boolean;
   /** Nothing has followed it, so its buttons still apply. */
   isLatest: boolean;
+  /** It is a call that waits for the user's leave. */
+  isHeld: boolean;
 }
 
 /** These show as the plan and as a question. */
@@ -33,13 +36,22 @@ const GO_ON: Partial<Record<EntryOf<'turn'>['stopReason'], string>> = {
   error: 'Try again',
 };
 
+/** To the model a command's exit code is a result like any other, but the user wants to see that it failed. */
+function shownStatus({ name, status, text }: EntryOf<'tool'>, isHeld: boolean): EntryOf<'tool'>['status'] {
+  if (isHeld) return 'pending';
+  return name === 'shell_run' && status === 'done' && /^Exit code [1-9]/.test(text) ? 'failed' : status;
+}
+
 function SendButton({ agentId, text }: { agentId: string; text: string }): ReactNode {
+  const send = ({ detail: clicks }: MouseEvent): void => {
+    if (clicks > 1) return;
+    void tryTo('send the message', call('agent_send', { agentId, text }));
+    // The button is about to go, and would take the focus with it.
+    const pane = currentPanes().find(({ key }) => key === agentId);
+    if (pane) activatePane(pane.paneId, { focus: true });
+  };
   return (
-    <Button
-      size="sm"
-      className="h-auto! min-h-6 max-w-full whitespace-normal! py-0.5"
-      onClick={() => tryTo('send the message', call('agent_send', { agentId, text }))}
-    >
+    <Button size="sm" className="h-auto! min-h-6 max-w-full whitespace-normal! py-0.5" onClick={send}>
       {text}
     </Button>
   );
@@ -140,7 +152,9 @@ export const EntryView = memo((props: Props): ReactNode => {
     case 'tool':
       if (entry.workers) return <WorkerTree steps={entry.workers} isRunning={entry.status === 'running'} />;
       return (
-        (entry.status === 'failed' || !SHOWN_ELSEWHERE.has(entry.name)) && <ToolCard agentId={agentId} entry={entry} />
+        (entry.status === 'failed' || !SHOWN_ELSEWHERE.has(entry.name)) && (
+          <ToolCard agentId={agentId} entry={{ ...entry, status: shownStatus(entry, props.isHeld) }} />
+        )
       );
     case 'question':
       return <Question {...props} entry={entry} />;

@@ -1,13 +1,19 @@
 import { memo, type ReactNode } from 'react';
-import { runCommand } from '@/_shell/index.ts';
-import { Markdown } from '@/_ui/index.ts';
+import { call } from '@/_client/index.ts';
+import { currentContext, runCommand } from '@/_shell/index.ts';
+import { Markdown, tryTo } from '@/_ui/index.ts';
 import { blocksOf } from './blocks.ts';
 
-/** A link with no scheme is to a file of the project, as in `src/a.ts#L12` or `src/a.ts:12`. */
+async function openPath(path: string, line: number | undefined): Promise<void> {
+  const { projects } = await call('project_list', {});
+  const root = `${projects.find(({ projectId }) => projectId === currentContext().projectId)?.path}/`;
+  await runCommand('knowledge.open', { path: path.startsWith(root) ? path.slice(root.length) : path, line });
+}
+
+/** A link with no scheme is to a file of the project, as in `src/a.ts#L12` or `src/a.ts:12`, or by its full path. */
 function openProjectLink(href: string): boolean {
   const [, path, line] = /^(?:\.\/)?([^:#]+)(?:(?:#L|:)(\d+).*)?$/.exec(href) ?? [];
-  if (path)
-    void runCommand('knowledge.open', { path: decodeURIComponent(path), line: line ? Number(line) : undefined });
+  if (path) void tryTo('open the link', () => openPath(decodeURIComponent(path), line ? Number(line) : undefined));
   return Boolean(path);
 }
 

@@ -88,6 +88,11 @@ export const Transcript = memo(({ agentId, isRunning, isAsking, isVisible, activ
               entry={entry}
               isLive={isRunning && entry === last}
               isLatest={latest.includes(entry)}
+              isHeld={
+                entry.kind === 'tool' &&
+                entry.status === 'running' &&
+                requests.some(({ toolName }) => toolName === entry.name)
+              }
             />
           ))}
           {requests.map((request) => (

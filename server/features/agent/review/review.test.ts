@@ -98,3 +98,16 @@ test('a kept file, and one whose lines were changed again, are left alone', asyn
   });
   expect(['kept', 'clash', 'gone', 'moved', 'ignored'].map(chat.file)).toEqual(['y\n', 'z\n', 'x\n', null, 'x\n']);
 });
+
+test("keeping the latest turn clears the editor's marks, and keeping an earlier one leaves them", async () => {
+  const chat = await startChat(berth, { 'a.txt': 'one\ntwo\nthree\n' }, { mode: 'auto' });
+  const { agentId, projectId } = chat;
+  const marks = async () => (await berth.call('draft_read', { projectId, path: 'a.txt' })).editsToReview;
+  model.script(edit('a.txt', 'one', 'ONE'), 'Done.', edit('a.txt', 'three', 'THREE'), 'Done.');
+  await chat.send('First');
+  await chat.send('Second');
+  await berth.call('agent_keep', { agentId, seq: (await chat.entries('turn'))[0]!.seq });
+  expect(await marks()).toContain(3);
+  await berth.call('agent_keep', { agentId });
+  expect(await marks()).toEqual([]);
+});

@@ -61,13 +61,14 @@ export class Review {
       : unifiedDiff(path, before, last.after);
   }
 
-  keep(paths: string[] | undefined): Promise<void> {
-    return this.judge(
-      this.pick(paths)
-        .filter(({ verdict }) => verdict === 'open')
-        .map(({ path }) => path),
+  /** Resolves to the files that were still open. */
+  async keep(paths: string[] | undefined): Promise<TurnFile[]> {
+    const open = this.pick(paths).filter(({ verdict }) => verdict === 'open');
+    await this.judge(
+      open.map(({ path }) => path),
       'kept',
     );
+    return open;
   }
 
   /** Without `paths`, every file that is not kept. Changes of unclear authorship go only in the `confirmed` files. */

@@ -39,8 +39,8 @@ export const reviewTools = (agents: Agents) => ({
     capabilities: ['owner'],
     input: OneTurn.extend({ paths: Paths.optional().describe('Only these files') }),
     output: Nothing,
-    run: async ({ agentId, seq, paths }) => {
-      await (await agents.review(agentId, seq)).keep(paths);
+    run: async ({ agentId, seq, paths }, { caller }) => {
+      await agents.keep(agentId, seq, paths, caller);
       return {};
     },
   }),
