@@ -1,9 +1,12 @@
 import { randomInt } from 'node:crypto';
 import { createServer } from 'node:net';
 
-/** Above the usual dev servers' ports and those that browsers refuse, and below those that the system hands out. */
-const FIRST_PORT = 20_000;
-const LAST_PORT = 32_767;
+/**
+ * Above the usual dev servers' ports and those that browsers refuse. Below those of Berth's own servers and tunnels:
+ * a page served on one of those could read the token that a browser keeps for it.
+ */
+const FIRST_PORT = 10_100;
+const LAST_PORT = 19_999;
 
 function isFreeOn(port: number, host: string): Promise<boolean> {
   return new Promise((resolve) => {
