@@ -6,7 +6,7 @@ import { plugin } from './build/plugin.ts';
 import { prisma } from './build/prisma.ts';
 import { server } from './build/server.ts';
 import { runStep } from './build/step.ts';
-import { vue } from './build/vue.ts';
+import { tsserver } from './build/tsserver.ts';
 import { web } from './build/web.ts';
 
 // The install that `npm start` begins runs this as `prepare`. The build that follows it shows its progress.
@@ -14,9 +14,9 @@ if (process.env.BERTH_INSTALLING) process.exit();
 
 const wanted = process.argv.slice(2);
 // The server is not whole without its plugins.
-if (wanted.includes(server.name)) wanted.push(plugin.name, vue.name);
+if (wanted.includes(server.name)) wanted.push(plugin.name, tsserver.name);
 try {
-  for (const step of [prisma, server, plugin, vue, assets, web, client]) {
+  for (const step of [prisma, server, plugin, tsserver, assets, web, client]) {
     if (wanted.length === 0 || wanted.includes(step.name)) await runStep(step);
   }
 } catch (error) {

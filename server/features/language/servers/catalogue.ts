@@ -104,7 +104,7 @@ function builtIn({ paths }: Core): ServerDefinition[] {
       // Berth's own compiler, which loads no plugin from the project, and never runs npm to fetch types.
       initializationOptions: {
         disableAutomaticTypingAcquisition: true,
-        plugins: [{ name: 'berth-vue', location: join(paths.install, 'dist', 'tsserver'), languages: ['vue'] }],
+        plugins: [{ name: 'berth', location: join(paths.install, 'dist', 'tsserver'), languages: ['vue'] }],
         tsserver: { path: own('typescript/lib/tsserver.js'), useSyntaxServer: 'never' },
       },
     },

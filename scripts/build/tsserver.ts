@@ -1,19 +1,19 @@
 import { cpSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
-import type { Step } from './step.ts';
+import { filesUnder, type Step } from './step.ts';
 
-const SOURCE = 'server/features/language/vue/tsserver-plugin.ts';
+const SOURCE = 'server/features/language/tsserver';
 /** tsserver takes a plugin only by a package's name, from a `node_modules` folder. */
-const OUTPUT = 'dist/tsserver/node_modules/berth-vue';
+const OUTPUT = 'dist/tsserver/node_modules/berth';
 
-export const vue: Step = {
-  name: 'vue',
-  doing: 'Building the support for Vue',
-  inputs: () => [SOURCE],
+export const tsserver: Step = {
+  name: 'tsserver',
+  doing: 'Building the plugin for TypeScript',
+  inputs: () => filesUnder(SOURCE),
   output: OUTPUT,
   async run() {
     await build({
-      entryPoints: [SOURCE],
+      entryPoints: [`${SOURCE}/plugin.ts`],
       outfile: `${OUTPUT}/lib/index.js`,
       bundle: true,
       platform: 'node',

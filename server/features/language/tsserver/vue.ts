@@ -1,4 +1,3 @@
-/** Runs inside tsserver, and teaches it `.vue` files. */
 import { CompilerOptionsResolver, parse } from '@vue/language-core';
 import vuePlugin from '@vue/typescript-plugin';
 import type * as TypeScript from 'typescript';
@@ -26,7 +25,8 @@ function markupErrors(ts: typeof TypeScript, fileName: string, text: string): Ty
   });
 }
 
-const init: TypeScript.server.PluginModuleFactory = (modules) => {
+/** Teaches tsserver `.vue` files. */
+export const vueSupport: TypeScript.server.PluginModuleFactory = (modules) => {
   const vue = vuePlugin(modules);
   return {
     ...vue,
@@ -45,5 +45,3 @@ const init: TypeScript.server.PluginModuleFactory = (modules) => {
     },
   };
 };
-
-export default init;
