@@ -25,7 +25,8 @@ export async function backUp(file: string, folder: string, kind: BackupKind): Pr
   try {
     if (!isIntact(sqlite)) return 'damaged';
     rmSync(partial, { force: true });
-    await sqlite.backup(partial);
+    // All in one step, since a write between two steps makes SQLite begin again.
+    await sqlite.backup(partial, { progress: ({ totalPages }) => totalPages });
   } catch (error) {
     // Half a copy would hold the last of a nearly full disk.
     rmSync(partial, { force: true });

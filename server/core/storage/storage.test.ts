@@ -94,6 +94,21 @@ test('a corrupt database is moved aside, agents wait, and the last backup can be
   expect(await berth.call('recovery_status', {})).toEqual({ loss: null });
 });
 
+test('backups that are asked for at once, while writes go on, are each whole', async () => {
+  const berth = await startBerth();
+  const { projectId } = await berth.openProject({ 'large.txt': '' });
+  await berth.call('draft_write', { projectId, path: 'large.txt', text: 'line\n'.repeat(400_000) });
+  let writes = 0;
+  let isDone = false;
+  const backingUp = Promise.all([1, 2].map(() => berth.call('recovery_back_up', {}))).finally(() => {
+    isDone = true;
+  });
+  while (!isDone) await berth.call('settings_set', { key: 'checkpoints.keep', value: 2 + (++writes % 100) });
+  await backingUp;
+  const backups = readdirSync(join(berth.home, 'backups')).filter((name) => name.endsWith('.db'));
+  expect(backups.map((name) => query(join(berth.home, 'backups', name), 'PRAGMA quick_check'))).toEqual([['ok'], ['ok']]);
+});
+
 test('once the user has seen the loss, agents work again', async () => {
   const berth = await startBerth({
     home: scratchFolder({ 'berth.db': 'not a database, though long enough to be read as one' }),

@@ -1,5 +1,8 @@
+import { once } from 'node:events';
 import { copyFileSync, existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Worker } from 'node:worker_threads';
+import { Mutex } from 'async-mutex';
 import Sqlite from 'better-sqlite3';
 import { messageOf, ToolError } from '../../protocol/result.ts';
 import { DAMAGED_DATABASE } from '../../protocol/system-errors.ts';
@@ -8,6 +11,7 @@ import type { Paths } from '../paths.ts';
 import { backUp, isIntact, lastDailyBackup } from './backups.ts';
 import { connectDatabase, type Database } from './database.ts';
 import { listMigrations, migrate, schemaVersionOf } from './migrate.ts';
+import type { Scan, ScanResult, TableSize } from './scans.ts';
 
 /** A database was found damaged, and the user has not yet said what to do. */
 export interface Loss {
@@ -27,6 +31,7 @@ export class Storage {
   private readonly lossFile: string;
   private readonly damagedMarker: string;
   private readonly restoreFile: string;
+  private readonly scanning = new Mutex();
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -59,8 +64,10 @@ export class Storage {
     });
   }
 
-  close(): void {
+  /** Waits for a scan: a thread that is ended from outside could be in the middle of a call into SQLite. */
+  close(): Promise<void> {
     clearInterval(this.timer);
+    return this.scanning.waitForUnlock();
   }
 
   get loss(): Loss | undefined {
@@ -81,9 +88,21 @@ export class Storage {
   }
 
   async backUpNow(): Promise<void> {
-    if ((await backUp(this.file, this.backups, 'daily')) === 'saved') return;
+    if ((await this.scan('backUp')) === 'saved') return;
     writeFileSync(this.damagedMarker, '');
     throw new ToolError('TOOL_FAILED', 'The database is damaged. Restart Berth to be offered the last backup.');
+  }
+
+  /** Largest first. */
+  measureTables(): Promise<TableSize[]> {
+    return this.scan('measureTables');
+  }
+
+  private scan<Name extends Scan>(name: Name): Promise<ScanResult<Name>> {
+    const workerData = { name, file: this.file, backups: this.backups };
+    return this.scanning.runExclusive(
+      async () => (await once(new Worker(this.paths.entry('scan'), { workerData }), 'message'))[0],
+    );
   }
 
   private async backUpIfDue(): Promise<void> {

@@ -23,20 +23,17 @@ async function sizeOf(path: string, signal: AbortSignal): Promise<number> {
   return sizes.reduce((sum, size) => sum + size, 0);
 }
 
-export async function measureStorage({ paths, storage, db }: Core, signal: AbortSignal): Promise<StorageUse> {
+export async function measureStorage({ paths, storage }: Core, signal: AbortSignal): Promise<StorageUse> {
   const sizes = new Map<string, number>();
   for (const entry of await readdir(paths.home, { withFileTypes: true })) {
     const isDatabase = entry.name.startsWith(basename(storage.file));
     const name = entry.isDirectory() ? entry.name : isDatabase ? 'database' : 'other';
     sizes.set(name, (sizes.get(name) ?? 0) + (await sizeOf(join(paths.home, entry.name), signal)));
   }
-  const tables = await db.$queryRaw<{ name: string; bytes: bigint }[]>`
-    SELECT tbl_name AS name, sum(pgsize) AS bytes FROM dbstat JOIN sqlite_schema USING (name)
-    WHERE aggregate = TRUE AND tbl_name NOT LIKE 'sqlite%' GROUP BY tbl_name ORDER BY bytes DESC`;
   return {
     home: paths.home,
     parts: [...sizes].map(([name, bytes]) => ({ name, bytes })).sort((first, second) => second.bytes - first.bytes),
-    tables: tables.map(({ name, bytes }) => ({ name, bytes: Number(bytes) })),
+    tables: await storage.measureTables(),
   };
 }
 
