@@ -9,7 +9,7 @@ export const PARAGRAPH =
 
 /** Writes to a data folder through Berth's own client. A running server sees what it has yet to load. */
 export async function store(home: string, write: (db: Database) => Promise<unknown>): Promise<void> {
-  const db = connectDatabase(join(home, 'berth.db'));
+  const db = connectDatabase(join(home, 'berth.db'), console.error);
   try {
     await write(db);
   } finally {

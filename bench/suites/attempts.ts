@@ -2,10 +2,9 @@
 import assert from 'node:assert/strict';
 import { setTimeout as delay } from 'node:timers/promises';
 import { APP } from '../../server/features/attempt/testing/app.ts';
-import { type Heard, type Reply, ScriptedModel } from '../../server/features/model/testing/scripted-model.ts';
+import type { Heard, Reply } from '../../server/features/model/testing/scripted-model.ts';
 import { timeUntilShown } from '../lib/in-page.ts';
 import {
-  defer,
   launchBrowser,
   newWindow,
   percentile,
@@ -14,6 +13,7 @@ import {
   scratchFolder,
   sourceFiles,
   startBerth,
+  startModel,
   waitForText,
 } from '../lib/index.ts';
 
@@ -39,8 +39,7 @@ function actFor(urls: Map<string, Promise<string>>, rounds: Map<string, number>)
 }
 
 export const run: Suite = async () => {
-  const model = await ScriptedModel.start();
-  defer(() => model.close());
+  const model = await startModel();
   const berth = await startBerth(scratchFolder([...Object.entries(APP), ...sourceFiles(500)]));
   const { projectId } = berth;
   await berth.call('git_init', { projectId });

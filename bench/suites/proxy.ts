@@ -1,6 +1,5 @@
 // What the model proxy adds to the first token, with the default policy redacting.
-import { ScriptedModel } from '../../server/features/model/testing/scripted-model.ts';
-import { defer, median, type Row, type Suite, scratchFolder, sourceFiles, startBerth } from '../lib/index.ts';
+import { median, type Row, type Suite, scratchFolder, sourceFiles, startBerth, startModel } from '../lib/index.ts';
 
 const WARM_UPS = 30;
 const CALLS = 200;
@@ -23,8 +22,7 @@ async function firstTokenMs(baseUrl: string, key: string, model: string, content
 }
 
 export const run: Suite = async () => {
-  const [berth, model] = await Promise.all([startBerth(scratchFolder()), ScriptedModel.start()]);
-  defer(() => model.close());
+  const [berth, model] = await Promise.all([startBerth(scratchFolder()), startModel()]);
   model.otherwise = 'first-token';
   await berth.call('model_provider_add', { name: 'bench', kind: 'openai-compatible', baseUrl: model.baseUrl });
   await berth.call('policy_update', { policyId: 'default', includeLocal: true });

@@ -59,8 +59,12 @@ export async function tabs(stage: Stage): Promise<Cases> {
     tab_clear_log: () =>
       run(`for (let n = 0; n < ${size(20)}; n++) console.log(n)`).then(() => ({ ...tab, log: 'console' })),
     tab_pick_element: () => {
-      const clicking = setInterval(() => void click().catch(() => {}), 20);
-      afterwards.push(() => clearInterval(clicking));
+      let isPicked = false;
+      const clicking = until(() => click().then(() => isPicked));
+      afterwards.push(() => {
+        isPicked = true;
+        return clicking;
+      });
       return tab;
     },
     tab_start_recording: tab,
