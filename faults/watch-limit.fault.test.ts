@@ -65,9 +65,9 @@ test("a project that does not fit leaves the watches to other projects and the u
   await until(async () => (await statuses()).includes('limited'));
   await notices('late.txt');
   const { pid } = berth.instance;
-  const held = readdirSync(`/proc/${pid}/fdinfo`).flatMap(
-    (fd) => readProc(pid, `fdinfo/${fd}`).match(/^inotify/gm) ?? [],
-  );
-  expect(held).toHaveLength(1);
+  const held = () =>
+    readdirSync(`/proc/${pid}/fdinfo`).flatMap((fd) => readProc(pid, `fdinfo/${fd}`).match(/^inotify/gm) ?? []);
+  await until(() => held().length === 1);
+  await notices('later.txt');
   expect(await statuses()).toEqual(['live', 'limited']);
 });

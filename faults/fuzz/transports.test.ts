@@ -1,14 +1,12 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { afterEach, beforeAll, expect, test } from '@jest/globals';
-import fc from 'fast-check';
 import WebSocket from 'ws';
 import { ERROR_CODES } from '../../server/protocol/result.ts';
 import { startBerth, type TestBerth } from '../../server/testing/index.ts';
+import { mangled } from './testing/mangle.ts';
 
-const SEED = 20270102;
 let berth: TestBerth;
 beforeAll(async () => {
   berth = await startBerth();
@@ -17,21 +15,6 @@ afterEach(async () => {
   expect((await berth.attempt('app_health')).ok).toBe(true);
   expect(berth.readLog()).not.toMatch(/"level":50/);
 });
-
-/** A valid message with some fields replaced by any JSON, and now and then cut short. */
-function mangled(valid: object, count = 100): string[] {
-  const mangle = (value: unknown): fc.Arbitrary<unknown> => {
-    const kept =
-      typeof value === 'object'
-        ? fc.record(Object.fromEntries(Object.entries(value).map(([key, each]) => [key, mangle(each)])))
-        : fc.constant(value);
-    return fc.oneof({ arbitrary: kept, weight: 4 }, fc.jsonValue({ maxDepth: 2 }));
-  };
-  const line = fc
-    .tuple(mangle(valid), fc.option(fc.nat(40), { freq: 2 }), fc.nat(4))
-    .map(([value, cut, chance]) => JSON.stringify(value).slice(0, chance === 0 ? (cut ?? undefined) : undefined));
-  return fc.sample(line, { seed: SEED, numRuns: count }).filter(Boolean);
-}
 
 async function postEach(path: string, token: string, bodies: string[]) {
   const headers = {
@@ -106,7 +89,7 @@ test('tRPC and MCP blame mangled requests on the client', async () => {
 
 test('every tool refuses an argument of the wrong type, and names it', async () => {
   const wrong = [];
-  for (const { name, inputSchema } of JSON.parse(readFileSync('dist/catalogue.json', 'utf8'))) {
+  for (const { name, inputSchema } of (await berth.call('app_tools', {})).tools) {
     const [key, schema] = Object.entries(inputSchema.properties ?? {}).find(
       ([, each]) => typeof each.type === 'string',
     ) ?? ['unknown', {}];

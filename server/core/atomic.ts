@@ -1,6 +1,11 @@
 import { mkdir, open, realpath, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { newId } from './ids.ts';
+import { Emitter } from './state/emitter.ts';
+
+export const STAGED_NAME = /^\.berth_[0-9a-f]+\.tmp$/;
+/** Fires with the folder in which a temporary file is about to be made. */
+export const staging = new Emitter<string>();
 
 /** New content that is safely on disk beside its file, and has not yet taken its place. */
 export interface Staged {
@@ -21,6 +26,7 @@ export async function stage(
   const temporary = join(dirname(absolute), `.${newId('berth')}.tmp`);
   const discard = (): Promise<void> => rm(temporary, { force: true });
   await mkdir(dirname(absolute), { recursive: true });
+  staging.emit(dirname(absolute));
   const handle = await open(temporary, 'wx', like?.mode);
   try {
     await handle.writeFile(bytes);

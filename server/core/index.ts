@@ -1,7 +1,7 @@
 export { bearerOf } from './access/endpoints.ts';
 export { readJson } from './access/read-json.ts';
 export { Client } from './access/tokens.ts';
-export { type Staged, stage, writeAtomic } from './atomic.ts';
+export { STAGED_NAME, type Staged, stage, staging, writeAtomic } from './atomic.ts';
 export { watchForHang } from './children/hangs.ts';
 export { isAnyBusy } from './children/process-table.ts';
 export type { Core } from './core.ts';

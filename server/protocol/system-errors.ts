@@ -7,6 +7,11 @@ const PLAIN_WORDS: [RegExp, string][] = [
   [/^ENOSPC: /, 'The disk is full. Free some space, then retry.'],
   [/^EDQUOT: /, 'Your disk quota is used up. Free some space, then retry.'],
   [/^EROFS: /, 'The disk is read-only. Mount it for writing, then retry.'],
+  [/^E(ACCES|PERM): /, 'The system does not permit that. Check the permissions of the file and its folder.'],
+  [/^ENAMETOOLONG: /, 'The path, or a name in it, is too long.'],
+  [/^ENOTDIR: /, 'A part of the path is a file, not a folder. Check the path.'],
+  [/without null bytes/, 'A path, or an argument of a program, cannot hold a NUL character.'],
+  [/Unique constraint failed/, 'There is already one with that name. Choose another.'],
   [/^E[MN]FILE: /, 'Too many files are open. Close some terminals or tabs, or raise `ulimit -n`.'],
   [
     /disk I\/O error|readonly database|unable to open database file/,
@@ -15,7 +20,7 @@ const PLAIN_WORDS: [RegExp, string][] = [
   [DAMAGED_DATABASE, "Berth's database is damaged. Start Berth again, and it offers the last backup."],
 ];
 
-/** The cause and the remedy, if this message is of a fault of the machine. */
+/** The cause and the remedy, if this message is a refusal by the system or the database. */
 export function explainSystemError(message: string): string | undefined {
   const words = PLAIN_WORDS.find(([pattern]) => pattern.test(message))?.[1];
   const path = /^E[A-Z]+: .* '([^']+)'$/.exec(message)?.[1];

@@ -4,13 +4,12 @@ import { createServer, type Socket } from 'node:net';
 import type { Core } from '../core/index.ts';
 import { describeIssues } from '../core/tools/arguments.ts';
 import { type Caller, CLI_CALLER } from '../protocol/caller.ts';
-import { MAX_REQUEST_BYTES } from '../protocol/limits.ts';
+import { MAX_REQUEST_BYTES, MAX_UNSENT_BYTES } from '../protocol/limits.ts';
 import { type ErrorCode, failureOf, messageOf } from '../protocol/result.ts';
 import { type SocketReply, SocketRequest } from '../protocol/socket.ts';
 import { LineReader } from './line-reader.ts';
 
-/** A client that lets this much pile up has stopped reading. */
-const MAX_UNSENT_BYTES = 2 * MAX_REQUEST_BYTES;
+const UNSENT_CHECK_MS = 1000;
 
 /** One NDJSON connection. Only the user can open the socket, so its caller is the owner until it says otherwise. */
 class SocketSession {
@@ -73,6 +72,11 @@ class SocketSession {
     this.socket.off('data', this.read);
     this.send({ type: 'mcp_ready' });
     serve(this.socket);
+    // The MCP library writes to the socket by itself, with no bound.
+    const timer = setInterval(() => {
+      if (this.socket.writableLength > MAX_UNSENT_BYTES) this.socket.destroy();
+      if (this.socket.destroyed) clearInterval(timer);
+    }, UNSENT_CHECK_MS).unref();
   }
 
   private async call(caller: Caller, request: Extract<SocketRequest, { type: 'tool_call' }>): Promise<void> {

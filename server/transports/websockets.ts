@@ -3,7 +3,7 @@ import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
 import type { Core } from '../core/index.ts';
 import { CLOSE_UNAUTHENTICATED } from '../protocol/instance.ts';
-import { MAX_REQUEST_BYTES, MAX_STREAM_MESSAGE_BYTES } from '../protocol/limits.ts';
+import { MAX_REQUEST_BYTES, MAX_STREAM_MESSAGE_BYTES, MAX_UNSENT_BYTES } from '../protocol/limits.ts';
 import { Unauthenticated } from './responses.ts';
 import type { TrpcTransport } from './trpc/transport.ts';
 
@@ -11,8 +11,6 @@ const SIGN_IN_MS = 5000;
 /** What a socket may send before it has shown a token. */
 const MAX_ANONYMOUS_BYTES = 1024 * 1024;
 const HEARTBEAT_MS = 30_000;
-/** A client that lets this much pile up has stopped reading. */
-const MAX_UNSENT_BYTES = 2 * MAX_REQUEST_BYTES;
 
 interface Connection {
   callerId?: string;
@@ -75,6 +73,11 @@ export class WebSockets {
   private track(socket: WebSocket, raw: Duplex): Connection {
     const connection: Connection = { bytesSeen: 1 };
     this.open.set(socket, connection);
+    const { send } = socket;
+    socket.send = (...args: unknown[]): void => {
+      if (socket.bufferedAmount > MAX_UNSENT_BYTES) socket.terminate();
+      Reflect.apply(send, socket, args);
+    };
     raw.on('data', (chunk: Buffer) => {
       connection.bytesSeen += chunk.length;
       if (!connection.callerId && connection.bytesSeen > MAX_ANONYMOUS_BYTES) socket.terminate();
@@ -87,7 +90,7 @@ export class WebSockets {
 
   private checkAlive(): void {
     for (const [socket, connection] of this.open) {
-      if (connection.bytesSeen === 0 || socket.bufferedAmount > MAX_UNSENT_BYTES) socket.terminate();
+      if (connection.bytesSeen === 0) socket.terminate();
       else socket.ping();
       connection.bytesSeen = 0;
     }

@@ -11,6 +11,6 @@ export type Database = Omit<PrismaClient, '$transaction'> & {
   $transaction(operations: Prisma.PrismaPromise<unknown>[]): Promise<unknown[]>;
 };
 
-export function connectDatabase(file: string, onFailure: (error: unknown) => void): Database {
+export function connectDatabase(file: string, onFailure: (error: unknown) => void = () => {}): Database {
   return new PrismaClient({ adapter: new Adapter(file, onFailure), errorFormat: 'minimal' });
 }

@@ -1,7 +1,8 @@
 import { closest, distance } from 'fastest-levenshtein';
 import { type Caller, type Capability, type Delegate, isDelegate, isDelegateKind } from '../../protocol/caller.ts';
 import type { CatalogueEntry } from '../../protocol/catalogue.ts';
-import { failureOf, ToolError, type ToolProgress, type ToolResult } from '../../protocol/result.ts';
+import { failureOf, messageOf, ToolError, type ToolProgress, type ToolResult } from '../../protocol/result.ts';
+import { explainSystemError } from '../../protocol/system-errors.ts';
 import type { Audit } from '../audit.ts';
 import type { Logger } from '../log.ts';
 import { CallGuard } from '../permissions/call-guard.ts';
@@ -104,7 +105,8 @@ export class ToolRegistry {
       if (isDelegate(caller)) for (const veto of this.vetoes) veto(tool, trace.input);
       result = { ok: true, content: await this.run(caller, name, tool, trace, options) };
     } catch (error) {
-      if (!(error instanceof ToolError) && !trace.isPrivate) this.log.error({ err: error, tool: name }, 'tool failed');
+      const level = explainSystemError(messageOf(error)) ? 'warn' : 'error';
+      if (!(error instanceof ToolError) && !trace.isPrivate) this.log[level]({ err: error, tool: name }, 'tool failed');
       result = { ok: false, error: failureOf(error) };
     }
     const durationMs = performance.now() - startedAt;

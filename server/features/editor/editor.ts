@@ -8,7 +8,7 @@ import type { Watcher } from '../watcher/index.ts';
 import { type DelegateWriteHook, SeenVersions } from './delegates.ts';
 import { Locks } from './disk/locks.ts';
 import { type Change, type FileWrite, lfTextOf } from './disk/plan.ts';
-import { Reader, textOf } from './disk/reader.ts';
+import { type FileRef, Reader, textOf } from './disk/reader.ts';
 import { pathAfterMove, rowsUnder } from './disk/rows.ts';
 import { type WriteOptions, Writer, type Written } from './disk/writer.ts';
 import { save } from './documents/actions.ts';
@@ -80,6 +80,11 @@ export class Editor {
     return { path: ref.path, ...read, eol: lineEndingOf(read.text) };
   }
 
+  /** Unsaved text can be read and changed while the project's folder is gone. */
+  async locateDraft(projectId: string, path: string): Promise<FileRef> {
+    return { projectId, ...(await this.projects.resolve(projectId, path, { mayBeGone: true })) };
+  }
+
   /** The text that the user sees, with LF endings: the draft if there is one. */
   async currentText(projectId: string, path: string): Promise<string> {
     const ref = await this.writer.locate(projectId, path);
@@ -132,7 +137,7 @@ export class Editor {
 
   /** Changes a file's unsaved text, as typing does. */
   async setDraft(projectId: string, path: string, text: string): Promise<void> {
-    await this.documents.access(await this.writer.locate(projectId, path), (document) => document.setText(toLf(text)));
+    await this.documents.access(await this.locateDraft(projectId, path), (document) => document.setText(toLf(text)));
   }
 
   onDelegateWrite(hook: DelegateWriteHook): Dispose {

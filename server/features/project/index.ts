@@ -5,6 +5,7 @@ import { projectTools } from './tools.ts';
 
 export { absolutePath } from './folders.ts';
 export type { Project } from './projects.ts';
+export { folderIsGone } from './projects.ts';
 export { pathWithin, type ResolvedPath } from './resolve-path.ts';
 export { virtualEnvironmentOf } from './virtual-environment.ts';
 export type { Projects };

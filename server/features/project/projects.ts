@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { realpath, stat } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import { Collection, type Core, newId } from '../../core/index.ts';
@@ -11,6 +12,10 @@ export interface Project {
   path: string;
   name: string;
   openedAt: number;
+}
+
+export function folderIsGone(root: string): string {
+  return `${root} was moved or removed. Put it back, or open its new place.`;
 }
 
 /** The folders that the user has opened. */
@@ -83,9 +88,17 @@ export class Projects {
     return null;
   }
 
-  /** The one way from a caller's path to the disk. Berth's own data stays out of reach of a project that contains it. */
-  async resolve(projectId: string, path: string, options?: { followLast?: boolean }): Promise<ResolvedPath> {
+  /**
+   * The one way from a caller's path to the disk. Berth's own data stays out of reach of a project that contains it.
+   * It refuses while the project's folder is gone, since a write would make that again.
+   */
+  async resolve(
+    projectId: string,
+    path: string,
+    options?: { followLast?: boolean; mayBeGone?: boolean },
+  ): Promise<ResolvedPath> {
     const root = this.get(projectId).path;
+    if (!options?.mayBeGone && !existsSync(root)) throw new ToolError('NOT_FOUND', folderIsGone(root));
     const resolved = await resolvePath(root, path, options);
     if (this.isOwnData(root, resolved.absolute)) {
       throw new ToolError('PERMISSION_DENIED', `${path} is in Berth's data folder, which holds its tokens and rules.`);

@@ -1,11 +1,14 @@
 import * as z from 'zod';
 import { Collection, type Core, defineTool } from '../../core/index.ts';
 import { Nothing } from '../../protocol/schemas.ts';
+import { removeLeftovers } from './leftovers.ts';
 
 const Loss = z.object({ movedTo: z.string(), backupAt: z.number().nullable(), restoring: z.boolean() });
 
 /** After a corrupt database: agents wait until the user has seen that their rules were lost. */
-export function createRecovery({ storage, permissions }: Core) {
+export function createRecovery(core: Core) {
+  const { storage, permissions } = core;
+  removeLeftovers(core);
   const losses = new Collection<z.infer<typeof Loss>>();
   if (storage.loss) {
     losses.set('database', { ...storage.loss, restoring: false });

@@ -12,12 +12,10 @@ import { TEMPLATES, type Templates } from './templates.ts';
 const Template = TemplateId.describe('The template');
 
 async function requireEmpty(folder: string): Promise<void> {
-  const entries = await readdir(folder).catch(({ code, message }: NodeJS.ErrnoException) => {
-    if (code === 'ENOENT') return [];
-    throw new ToolError(
-      'CONFLICT',
-      code === 'ENOTDIR' ? `${folder} is a file, or is inside one. Choose a new folder.` : message,
-    );
+  const entries = await readdir(folder).catch((error: NodeJS.ErrnoException) => {
+    if (error.code === 'ENOENT') return [];
+    if (error.code !== 'ENOTDIR') throw error;
+    throw new ToolError('CONFLICT', `${folder} is a file, or is inside one. Choose a new folder.`);
   });
   if (entries.length > 0) throw new ToolError('CONFLICT', `${folder} already has files. Choose a new or empty folder.`);
 }

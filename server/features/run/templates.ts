@@ -42,9 +42,21 @@ export class Templates {
     return existsSync(this.warmFolder(template)) ? 'ready' : 'none';
   }
 
-  /** Fills an empty folder. A prewarmed copy is moved there if there is one, and another is made behind it. */
+  /** Fills an empty folder, or leaves it as it was, so that it can be tried again. */
   async create(template: TemplateId, folder: string): Promise<void> {
-    await mkdir(folder, { recursive: true });
+    const isNew = (await mkdir(folder, { recursive: true })) !== undefined;
+    const present = new Set(await readdir(folder));
+    try {
+      await this.fill(template, folder);
+    } catch (error) {
+      const made = isNew ? [''] : (await readdir(folder)).filter((name) => !present.has(name));
+      for (const name of made) await rm(join(folder, name), { recursive: true, force: true });
+      throw error;
+    }
+  }
+
+  /** A prewarmed copy is moved there if there is one, and another is made behind it. */
+  private async fill(template: TemplateId, folder: string): Promise<void> {
     if (this.stateOf(template) === 'ready') {
       // Entries move one by one, since a shell may be standing in the folder. Across file systems they are copied.
       const claimed = `${this.warmFolder(template)}.${newId('taken')}`;

@@ -6,7 +6,7 @@ import { Emitter, isInGitFolder } from '../../core/index.ts';
 import { baseName, childOf, isUnder, parentOf } from '../../protocol/paths.ts';
 import { messageOf } from '../../protocol/result.ts';
 import type { FileChange, FileChanges, WatchState } from '../../protocol/watcher.ts';
-import { pathWithin } from '../project/index.ts';
+import { folderIsGone, pathWithin } from '../project/index.ts';
 import { IgnoreRules } from './ignore-rules.ts';
 import { isLimitReached, watchLimits, watchNatively } from './native-watch.ts';
 
@@ -97,7 +97,7 @@ export class ProjectWatch {
     this.report(
       existed
         ? { status: 'limited', message: describeRefusal(error) }
-        : { status: 'missing', message: `${this.root} was moved or removed. Put it back, or open its new place.` },
+        : { status: 'missing', message: folderIsGone(this.root) },
     );
     clearInterval(this.poll);
     this.poll = setInterval(() => {

@@ -68,10 +68,18 @@ export class Conversations {
     if (this.records.has(record.agentId)) this.all.set(record.agentId, this.viewOf(record));
   }
 
+  /** Fields that cannot be stored are taken back, so that a refused change has no effect. */
   async save(record: ConversationRecord, fields: Partial<ConversationRecord> = {}): Promise<void> {
+    const before = { ...record };
     this.show(record, fields);
     const data = { isBusy: record.turn !== undefined || record.queue.length > 0, data: JSON.stringify(record) };
-    await this.core.db.conversation.updateMany({ where: { agentId: record.agentId }, data });
+    try {
+      await this.core.db.conversation.updateMany({ where: { agentId: record.agentId }, data });
+    } catch (error) {
+      const keys = (Object.keys(fields) as (keyof ConversationRecord)[]).filter((key) => record[key] === fields[key]);
+      this.show(record, Object.fromEntries(keys.map((key) => [key, before[key]])));
+      throw error;
+    }
   }
 
   async delete(agentId: string): Promise<void> {

@@ -10,6 +10,8 @@ export interface Message {
 
 /** What must be known of a turn to take it up again after a crash. */
 export interface TurnState {
+  /** A message that has left the queue and is not known to be in the transcript, with the number that it gets there. */
+  arriving?: { message: Message; seq?: number } | undefined;
   /** Its user entry. */
   seq: number;
   startedAt: number;

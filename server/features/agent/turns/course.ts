@@ -2,7 +2,7 @@ import type { Core } from '../../../core/index.ts';
 import type { StopReason } from '../../../protocol/agents.ts';
 import { failureOf, messageOf, ToolError, type ToolFailure } from '../../../protocol/result.ts';
 import type { Journal } from '../review/journal.ts';
-import type { ConversationRecord, Message } from '../store/record.ts';
+import type { ConversationRecord, TurnState } from '../store/record.ts';
 import type { Context } from './context.ts';
 import { closeOpenCalls } from './interrupted.ts';
 import type { Engine, Turn } from './turn.ts';
@@ -35,12 +35,25 @@ function titleOf(text: string): string {
 export class Course {
   constructor(private readonly parts: CourseParts) {}
 
-  /** Records the user's request, or their answer. */
-  async hear(turn: Turn, { text, attached }: Message): Promise<void> {
+  /** Records the user's request, or their answer, exactly once wherever a crash cuts in. */
+  async hear(turn: Turn, arriving: NonNullable<TurnState['arriving']>): Promise<void> {
     const { record, transcript, signal } = turn;
     const { agentId, projectId, question } = record;
-    const entry = transcript.open({ kind: 'user', text, attached, context: '', inAnswerTo: question });
-    await transcript.save(entry, { context: await this.parts.context.collect({ agentId, projectId, text, signal }) });
+    const { text, attached } = arriving.message;
+    arriving.seq ??= transcript.lastSeq + 1;
+    if (transcript.lastSeq < arriving.seq) {
+      const entry = transcript.open({ kind: 'user', text, attached, context: '', inAnswerTo: question });
+      try {
+        await turn.save();
+        await transcript.save(entry, {
+          context: await this.parts.context.collect({ agentId, projectId, text, signal }),
+        });
+      } catch (error) {
+        transcript.discard(entry);
+        throw error;
+      }
+    }
+    turn.state.arriving = undefined;
     const title = record.title === UNTITLED ? titleOf(text) : record.title;
     await turn.save({ title, question: undefined, updatedAt: Date.now() });
   }

@@ -42,6 +42,8 @@ export class Runner {
   readonly finished = new Emitter<FinishedTurn>();
   private readonly busy = new Map<string, { controller: AbortController; done: Promise<void> }>();
   private readonly waiters = new Map<string, Waiter>();
+  /** The conversations whose last turn could not be stored. Their queues wait for the next message. */
+  private readonly unrecorded = new WeakSet<ConversationRecord>();
   private readonly closing = new AbortController();
   private readonly course: Course;
 
@@ -69,6 +71,7 @@ export class Runner {
     const outcome = new Promise<TurnOutcome>((settle) => this.waiters.set(message.messageId, { report, settle }));
     const queue = isAnswer ? [{ ...message, isAnswer }, ...record.queue] : [...record.queue, message];
     await this.parts.conversations.save(record, { queue });
+    this.unrecorded.delete(record);
     this.drain(record);
     return { outcome };
   }
@@ -129,7 +132,7 @@ export class Runner {
   /** Takes up the turn that was cut off, or else the next message. */
   private drain(record: ConversationRecord): void {
     const hasWork = nextMessage(record) || (record.turn && !isAsking(record));
-    if (this.closing.signal.aborted || this.busy.has(record.agentId) || !hasWork) return;
+    if (this.closing.signal.aborted || this.busy.has(record.agentId) || this.unrecorded.has(record) || !hasWork) return;
     void this.exclusively(record, (signal) => this.runTurn(record, signal));
   }
 
@@ -168,11 +171,12 @@ export class Runner {
     // The wait for an answer is not part of a turn's duration.
     if (state.askedAt !== undefined) state.startedAt += Date.now() - state.askedAt;
     state.askedAt = undefined;
+    if (message) state.arriving = { message };
     conversations.show(record, { turn: state, queue: record.queue.filter((each) => each !== message) });
     let outcome: TurnOutcome;
     try {
       const turn = await this.admit(record, state, signal, (event) => waiter?.report(event));
-      if (message) await this.course.hear(turn, message);
+      if (state.arriving) await this.course.hear(turn, state.arriving);
       outcome = signal.aborted ? CANCELLED : await this.course.carryOut(turn, message === undefined);
       if (this.closing.signal.aborted || outcome.failure?.code === 'SHUTTING_DOWN') {
         this.closing.abort();
@@ -184,13 +188,15 @@ export class Runner {
     } catch (error) {
       core.log.error({ err: error }, 'a turn could not be recorded');
       outcome = { reply: '', stopReason: 'error', failure: failureOf(error) };
-      conversations.show(record, { turn: undefined, activity: null, lastStop: 'error' });
+      this.unrecorded.add(record);
+      const queue = state.arriving ? [state.arriving.message, ...record.queue] : record.queue;
+      conversations.show(record, { turn: undefined, activity: null, lastStop: 'error', queue });
     } finally {
       if (!isAsking(record)) turns.delete(agentId);
     }
     core.permissions.delegateLeft.emit(agentId);
     // The messages that were queued before a question wait for its answer, so their senders hear the question too.
-    const held = isAsking(record) && !nextMessage(record) ? record.queue : [];
+    const held = (isAsking(record) && !nextMessage(record)) || this.unrecorded.has(record) ? record.queue : [];
     const waiters = [waiter, ...held.map(({ messageId }) => this.takeWaiter(messageId))];
     // Whoever hears of the end must find the conversation free.
     setImmediate(() => {

@@ -76,7 +76,10 @@ export class Tabs {
   /** The tab exists at once; the promise tells when it is stored. */
   add(fields: Omit<Tab, keyof typeof FRESH>): Promise<void> {
     this.all.set(fields.tabId, { ...FRESH, ...fields });
-    return this.save(fields.tabId);
+    return this.save(fields.tabId).catch((error: unknown) => {
+      this.all.delete(fields.tabId);
+      throw error;
+    });
   }
 
   update(tabId: string, fields: Partial<Tab>): void {

@@ -11,7 +11,7 @@ import { EncodingName, Eol, File, Line } from './schemas.ts';
 
 export function draftTools(editor: Editor, formatter: Formatter) {
   const locate = ({ projectId, path }: z.infer<typeof File>): ReturnType<typeof editor.writer.locate> =>
-    editor.writer.locate(projectId, path);
+    editor.locateDraft(projectId, path);
   const change = async (
     file: z.infer<typeof File>,
     next: (document: Document) => string,
@@ -71,7 +71,7 @@ export function draftTools(editor: Editor, formatter: Formatter) {
       }),
       output: z.object({ version: z.string().nullable() }),
       run: async ({ projectId, path, ...options }, { caller }) =>
-        save(editor, await locate({ projectId, path }), caller, options),
+        save(editor, await editor.writer.locate(projectId, path), caller, options),
     }),
     draft_discard: defineTool({
       description: "Drop a file's unsaved text.",

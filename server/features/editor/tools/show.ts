@@ -42,7 +42,7 @@ export const showTools = (core: Core, projects: Projects, editor: Editor) => ({
       const ticket = core.endpoints.openStream(caller, (socket) => {
         new Session(socket, {
           documents: editor.documents,
-          locate: (path) => editor.writer.locate(projectId, path),
+          locate: (path) => editor.locateDraft(projectId, path),
           onFocus: ({ ref, text }, selection) => editor.tabs.noteFocus(projectId, ref.path, text, selection),
         });
       });

@@ -167,8 +167,8 @@ export const readingTools = (parts: Parts, { repositories } = parts) => ({
     run: async ({ projectId, path, oldPath = path, from, to }, { signal }) => {
       const repository = await repositories.read(projectId, signal);
       const [before, after] = await Promise.all([
-        readVersion(repository, from, await pathIn(parts, { projectId, path: oldPath })),
-        readVersion(repository, to, await pathIn(parts, { projectId, path })),
+        pathIn(parts, { projectId, path: oldPath }).then((each) => readVersion(repository, from, each)),
+        pathIn(parts, { projectId, path }).then((each) => readVersion(repository, to, each)),
       ]);
       return { ...(await sidesOf(parts.editor, before, after)), version: versionOf(before, after) };
     },
