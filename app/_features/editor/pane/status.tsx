@@ -8,6 +8,8 @@ import type { CodeEditor, Monaco, TextModel } from '../monaco/api.ts';
 import type { PaneEditor } from '../state.ts';
 
 const EOL_NAMES = { lf: 'LF', crlf: 'CRLF', cr: 'CR', mixed: 'Mixed endings' };
+/** These are coloured as HTML. */
+const COMPONENT_NAMES: Record<string, string> = { vue: 'Vue', svelte: 'Svelte', astro: 'Astro' };
 const INDENT_SIZES = [2, 4, 8];
 
 const menuOf =
@@ -54,6 +56,7 @@ function EditorStatus({ editor, model, monaco }: { editor: CodeEditor; model: Te
   const selected = model.getValueLengthInRange(selection);
   const { insertSpaces, indentSize } = model.getOptions();
   const language = monaco.languages.getLanguages().find(({ id }) => id === model.getLanguageId());
+  const component = language?.id === 'html' ? COMPONENT_NAMES[model.uri.path.split('.').at(-1) ?? ''] : undefined;
   const indentMenu = (): MenuEntry[] => [
     { label: 'Indent with spaces', checked: insertSpaces, run: () => model.updateOptions({ insertSpaces: true }) },
     { label: 'Indent with tabs', checked: !insertSpaces, run: () => model.updateOptions({ insertSpaces: false }) },
@@ -74,7 +77,7 @@ function EditorStatus({ editor, model, monaco }: { editor: CodeEditor; model: Te
         {insertSpaces ? 'Spaces' : 'Tabs'}: {indentSize}
       </StatusItem>
       <StatusItem tooltip="Language" onClick={() => pickLanguage(monaco, model)}>
-        {language?.aliases?.[0] ?? model.getLanguageId()}
+        {component ?? language?.aliases?.[0] ?? model.getLanguageId()}
       </StatusItem>
     </>
   );
