@@ -42,7 +42,7 @@ function provide(monaco: Monaco, ending: string): void {
   }
 }
 
-function followProblems({ monaco, projectId, path }: EditorContext, model: TextModel): () => void {
+function followProblems({ monaco, projectId, path }: EditorContext, model: TextModel, onlySource?: string): () => void {
   const { MarkerSeverity } = monaco;
   const severities: Record<Severity, number> = {
     error: MarkerSeverity.Error,
@@ -55,7 +55,8 @@ function followProblems({ monaco, projectId, path }: EditorContext, model: TextM
     const problems = readCollection('problems', projectId)?.get(`${projectId}/${path}`)?.problems;
     if (problems === drawn || model.isDisposed()) return;
     drawn = problems;
-    const markers = (problems ?? []).map(({ severity, message, source, code, tags, ...span }) => ({
+    const shown = (problems ?? []).filter(({ source }) => !onlySource || source === onlySource);
+    const markers = shown.map(({ severity, message, source, code, tags, ...span }) => ({
       ...fromSpan(span),
       severity: severities[severity],
       message,
@@ -80,9 +81,10 @@ export async function attach(context: EditorContext, signal: AbortSignal): Promi
     'abort',
     watchChannel('editedFiles', `${projectId}/${path}`, () => {}),
   );
+  // Of a JSON file's problems, Monaco knows all but those of a tsconfig's options.
+  signal.addEventListener('abort', followProblems(context, model, serverId === SERVED_BY_MONACO ? 'ts' : undefined));
   if (serverId === SERVED_BY_MONACO) return;
   provide(monaco, ending);
-  signal.addEventListener('abort', followProblems(context, model));
   const action = editor.addAction({
     id: 'berth.findReferences',
     label: 'Find References',

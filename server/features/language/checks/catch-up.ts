@@ -26,13 +26,14 @@ async function stampsOf(root: string, paths: readonly string[]): Promise<Map<str
 export async function handOver(session: Session, changes: FileChange[], signal: AbortSignal): Promise<void> {
   session.announce(changes);
   const { tsserver } = session;
-  if (!tsserver) return;
+  // rust-analyzer reads a changed file in the background, and answers meanwhile.
+  if (!tsserver && (!session.rust || changes.length > MAX_HANDED_OVER)) return;
   // Only on Linux is the compiler sure to have heard of a new file by the time that it is asked.
   const isPlain = ({ path, type }: FileChange): boolean =>
     serves(session, path) && (type === 'changed' || (type === 'created' && process.platform === 'linux'));
-  if (changes.length > MAX_HANDED_OVER || !changes.every(isPlain)) return tsserver.reloadProjects(signal);
+  if (tsserver && (changes.length > MAX_HANDED_OVER || !changes.every(isPlain))) return tsserver.reloadProjects(signal);
   // A file that cannot be read is reported when it is itself checked.
-  for (const { path } of changes) await session.documents.using(path, async () => {}).catch(() => {});
+  for (const { path } of changes.filter(isPlain)) await session.documents.using(path, async () => {}).catch(() => {});
 }
 
 /** Brings a server up to date with the disk, whose files are `paths`, by comparing it with the last look. */

@@ -1,5 +1,6 @@
-import { stat } from 'node:fs/promises';
-import { extname } from 'node:path';
+import { isUtf8 } from 'node:buffer';
+import { readFile, stat } from 'node:fs/promises';
+import { extname, join } from 'node:path';
 import type { Diagnostic } from 'vscode-languageserver-protocol';
 import { Collection, Emitter, type ToolContext } from '../../../core/index.ts';
 import { type FileProblems, type Problem, SEVERITIES, spanOf } from '../../../protocol/language.ts';
@@ -12,15 +13,12 @@ import type { Servers } from '../servers/servers.ts';
 import type { Session } from '../servers/session.ts';
 import { abortable, within } from '../waiting.ts';
 import { catchUp } from './catch-up.ts';
+import { byProgram } from './programs.ts';
 import { type Answers, UnfinishedChecks } from './unfinished.ts';
 
 /** Source files that a check of the whole project must own up to having skipped, unless a server is set up for them. */
 const OTHER_SOURCE = /\.(svelte|astro|rb|php|java|kt|swift|cs|c|cc|cpp|lua|exs?|dart|zig)$/i;
-/** A tsconfig often leaves these out, and then each costs a program of its own: the rest should not wait for that. */
-const CHECKED_LAST = /\.(test|spec|config)\.\w+$/;
 const MAX_SHOWN_PER_FILE = 1000;
-/** How many files TypeScript is given at once. */
-const BATCH = 50;
 const MAX_REASONS = 10;
 const PROGRESS_MS = 200;
 
@@ -57,10 +55,16 @@ export class Checker {
     private readonly files: Files,
   ) {}
 
-  async checkFile(projectId: string, session: Session, path: string, signal: AbortSignal): Promise<Problem[]> {
+  async checkFile(
+    projectId: string,
+    session: Session,
+    path: string,
+    signal: AbortSignal,
+    program?: string,
+  ): Promise<Problem[]> {
     try {
       const diagnostics = await abortable(
-        session.diagnose(path, signal, this.servers.isInEditor(projectId, path)),
+        session.diagnose(path, signal, this.servers.isInEditor(projectId, path), program),
         signal,
       );
       const problems = diagnostics
@@ -108,7 +112,7 @@ export class Checker {
     const report: Report = { problems: [], checked: 0, reasons: [] };
     const groups = new Map<ServerDefinition, string[]>();
     const unserved = new Set<string>();
-    for (const path of paths.toSorted((a, b) => Number(CHECKED_LAST.test(a)) - Number(CHECKED_LAST.test(b)))) {
+    for (const path of paths) {
       const definition = this.servers.catalogue.forPath(path);
       if (definition) groups.get(definition)?.push(path) ?? groups.set(definition, [path]);
       else if (!stats.isDirectory() || OTHER_SOURCE.test(path)) unserved.add(extname(path) || path);
@@ -137,36 +141,39 @@ export class Checker {
     report: Report,
     signal: AbortSignal,
   ): Promise<void> {
+    const root = this.projects.get(projectId).path;
     const left = new Set(paths);
     const count = (path: string, problems: Problem[]): void => {
       for (const problem of problems) report.problems.push(problem);
       report.checked++;
       left.delete(path);
     };
-    const checkEach = async (session: Session, batch: string[], answers: Answers): Promise<void> => {
+    const checkEach = async (session: Session, batch: string[], answers: Answers, program?: string): Promise<void> => {
       for (const path of batch) {
         try {
-          const problems = await this.checkFile(projectId, session, path, signal);
+          const problems = await this.checkFile(projectId, session, path, signal, program);
+          // The compiler read it as UTF-8. Once opened, it has the text that the user sees.
+          if (program && problems.length > 0 && !isUtf8(await readFile(join(root, path)))) continue;
           answers.problems.set(path, problems);
           count(path, problems);
         } catch (error) {
           if (signal.aborted || session.connection.ended.aborted) throw error;
+          if (program) continue;
           report.reasons.push(`${path} was not checked: ${messageOf(error)}`);
           left.delete(path);
         }
       }
     };
     const checkRest = async (session: Session): Promise<void> => {
-      const answers = await this.unfinished.take(session, this.projects.get(projectId).path);
+      const answers = await this.unfinished.take(session, root);
       // An ignored file can change unnoticed, and is checked only by name.
       if (paths.length > 1) for (const [path, problems] of answers.problems) if (left.has(path)) count(path, problems);
       try {
-        while (left.size > 0) {
-          const batch = [...left].slice(0, BATCH);
-          await session.documents.keeping(session.tsserver ? batch : [], signal, () =>
-            checkEach(session, batch, answers),
+        if (paths.length > 1)
+          await byProgram(session, root, [...left], signal, (held, program) =>
+            checkEach(session, held, answers, program),
           );
-        }
+        await checkEach(session, [...left], answers);
       } finally {
         if (left.size > 0) this.unfinished.keep(session, answers);
       }

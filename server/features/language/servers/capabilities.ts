@@ -13,6 +13,8 @@ export const CAPABILITIES: ClientCapabilities = {
     diagnostics: { refreshSupport: true },
     symbol: {},
   },
+  window: { workDoneProgress: true },
+  experimental: { serverStatusNotification: true },
   textDocument: {
     synchronization: { didSave: true },
     publishDiagnostics: { versionSupport: true, tagSupport: { valueSet: [1, 2] } },

@@ -72,6 +72,8 @@ const ON_PATH: ServerDefinition[] = [
     // It runs the go command, which fetches the toolchain that go.mod names and compiles cgo.
     runsProjectCode: true,
     install: 'go install golang.org/x/tools/gopls@latest',
+    // What it pushes comes in two parts a second apart, and each file asked about would have it check them all again.
+    initializationOptions: { pullDiagnostics: true },
   },
   {
     id: 'rust-analyzer',
@@ -83,6 +85,9 @@ const ON_PATH: ServerDefinition[] = [
     // Build scripts and procedural macros.
     runsProjectCode: true,
     install: 'rustup component add rust-analyzer',
+    // Berth starts `cargo check` itself, so as to know when it has ended.
+    initializationOptions: { checkOnSave: false },
+    settings: { 'rust-analyzer': { checkOnSave: false } },
   },
 ];
 

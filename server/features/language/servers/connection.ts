@@ -1,11 +1,13 @@
 import type { ChildProcess } from 'node:child_process';
 import { basename } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
+import { setTimeout as delay } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import {
   CancellationTokenSource,
   createMessageConnection,
   type MessageConnection,
+  ResponseError,
   StreamMessageReader,
   StreamMessageWriter,
 } from 'vscode-jsonrpc/node';
@@ -18,6 +20,10 @@ import type { Launch, ServerDefinition } from './catalogue.ts';
 
 const START_MS = 60_000;
 const HUNG_MS = 20_000;
+/** ContentModified and ServerCancelled: a change overtook the request, and the protocol has the client ask again. */
+const OVERTAKEN = [-32801, -32802];
+const MAX_RETRIES = 20;
+const RETRY_MS = 100;
 const KEPT_ERROR_CHARACTERS = 600;
 
 /** One run of a language server, and the protocol's housekeeping. */
@@ -75,7 +81,7 @@ export class Connection {
     this.notify('workspace/didChangeConfiguration', { settings: settings ?? {} });
   }
 
-  async request<Result>(method: string, params: unknown, signal?: AbortSignal): Promise<Result> {
+  async request<Result>(method: string, params: unknown, signal?: AbortSignal, retries = MAX_RETRIES): Promise<Result> {
     this.ended.throwIfAborted();
     signal?.throwIfAborted();
     const source = new CancellationTokenSource();
@@ -83,6 +89,10 @@ export class Connection {
       return await abortable(this.rpc.sendRequest<Result>(method, params, source.token), signal, this.ended);
     } catch (error) {
       this.ended.throwIfAborted();
+      if (!signal?.aborted && error instanceof ResponseError && OVERTAKEN.includes(error.code) && retries > 0) {
+        await delay(RETRY_MS);
+        return this.request(method, params, signal, retries - 1);
+      }
       if (!signal?.aborted)
         throw new ToolError('TOOL_FAILED', `${this.definition.name}: ${messageOf(error).split('\n', 2).join(' ')}`, {
           cause: error,

@@ -88,27 +88,20 @@ export class Documents {
     }
   }
 
-  /**
-   * Runs `work` with all of these files open. TypeScript starts its analysis over whenever a file that no tsconfig
-   * names is opened or closed, so files that are opened together are checked far sooner than one by one.
-   */
-  async keeping(paths: readonly string[], signal: AbortSignal, work: () => Promise<void>): Promise<void> {
-    const kept: Tracked[] = [];
+  /** Resolves once the server has the current text of every open or unsaved file. */
+  settle(): Promise<void> {
+    return this.turn.runExclusive(() => this.refresh());
+  }
+
+  /** Runs `work` while the server has open a file that is not on disk. Its name keeps it out of any tsconfig. */
+  async withScratch<Value>(text: string, work: (uri: string) => Promise<Value>): Promise<Value> {
+    const version = ++this.lastVersion;
+    const uri = this.uriOf(`.berth-check-${version}.ts`);
+    this.connection.notify('textDocument/didOpen', { textDocument: { uri, version, text, languageId: 'typescript' } });
     try {
-      for (const path of paths) {
-        signal.throwIfAborted();
-        // A file that cannot be read is reported when it is itself used.
-        await this.using(path, async () => {
-          const document = this.open.get(path);
-          if (!document) return;
-          document.users++;
-          kept.push(document);
-        }).catch(() => {});
-      }
-      await work();
+      return await work(uri);
     } finally {
-      for (const document of kept) document.users--;
-      this.closeUnused();
+      this.connection.notify('textDocument/didClose', { textDocument: { uri } });
     }
   }
 
@@ -119,7 +112,7 @@ export class Documents {
     this.connection.notify('textDocument/didChange', { textDocument: { uri, version }, contentChanges: [{ text }] });
   }
 
-  private async refresh(except: string): Promise<void> {
+  private async refresh(except?: string): Promise<void> {
     for (const path of new Set([...this.open.keys(), ...this.source.unsavedPaths()])) {
       const known = this.open.get(path);
       if (path === except || known?.isStale === false) continue;

@@ -90,6 +90,7 @@ export class Servers {
         slot.starting ??= this.start(slot);
         const session = await abortable(slot.starting, signal);
         try {
+          await session.rust?.loaded(signal);
           return await work(session);
         } catch (error) {
           if (isRetry || signal.aborted || !session.connection.ended.aborted || this.slots.get(key) !== slot)

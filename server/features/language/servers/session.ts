@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { Mutex } from 'async-mutex';
 import type {
   ApplyWorkspaceEditParams,
@@ -15,6 +16,7 @@ import { abortable } from '../waiting.ts';
 import type { Launch, ServerDefinition } from './catalogue.ts';
 import { Connection } from './connection.ts';
 import { Documents, type OpenDocument, type TextSource } from './documents.ts';
+import { RustAnalyzer } from './rust.ts';
 import { Tsserver } from './typescript.ts';
 
 const CHANGE_TYPES = { created: 1, changed: 2, deleted: 3 };
@@ -24,6 +26,7 @@ export class Session {
   readonly connection: Connection;
   readonly documents: Documents;
   readonly tsserver: Tsserver | undefined;
+  readonly rust: RustAnalyzer | undefined;
   /** Fires when the server has something new to say about files that did not change. */
   readonly outdated = new Emitter<void>();
   /** The last diagnostics of each file that had any, as the server put them, which a request for fixes must repeat. */
@@ -47,6 +50,7 @@ export class Session {
     this.connection = new Connection(core, definition, launch, source.root);
     this.documents = new Documents(this.connection, source);
     this.tsserver = definition.isBuiltIn && definition.id === 'typescript' ? new Tsserver(this.connection) : undefined;
+    this.rust = definition.id === 'rust-analyzer' ? new RustAnalyzer(this.connection) : undefined;
     const { rpc } = this.connection;
     rpc.onNotification('textDocument/publishDiagnostics', (params: PublishDiagnosticsParams) => {
       const path = pathOfUri(source.root, params.uri);
@@ -68,7 +72,8 @@ export class Session {
     void this.connection.endIfHung(this.tsserver?.ping);
   }
 
-  announce(changes: readonly FileChange[]): void {
+  announce(all: readonly FileChange[]): void {
+    const changes = this.rust?.sift(all) ?? all;
     if (changes.length === 0) return;
     this.announcements++;
     this.documents.markStale((path) => changes.some((change) => isUnder(path, change.path)));
@@ -82,14 +87,21 @@ export class Session {
     }
   }
 
-  /** The diagnostics of the file's current text. It waits for them, and never answers with older ones. */
-  async diagnose(path: string, signal: AbortSignal, withHints = false): Promise<Diagnostic[]> {
-    const diagnostics = await this.documents.using(path, (document) => {
-      if (this.tsserver) return this.tsserver.diagnose(document.uri, withHints, signal);
+  /**
+   * The diagnostics of the file's current text. It waits for them, and never answers with older ones. Given a TypeScript
+   * `program` that holds the file, it leaves the file unopened, so the session must be up to date with the disk.
+   */
+  async diagnose(path: string, signal: AbortSignal, withHints = false, program?: string): Promise<Diagnostic[]> {
+    const { tsserver, documents } = this;
+    const ask = (document: OpenDocument): Promise<Diagnostic[]> => {
+      if (tsserver) return tsserver.diagnose(document.uri, withHints, signal);
       return this.connection.capabilities.diagnosticProvider
         ? this.pull(document, signal)
         : this.awaitPush(document, signal);
-    });
+    };
+    const diagnostics = await (tsserver && program
+      ? documents.settle().then(() => tsserver.diagnose(join(this.source.root, path), withHints, signal, program))
+      : (this.rust?.whenChecked(signal, () => documents.using(path, ask)) ?? documents.using(path, ask)));
     if (diagnostics.length > 0) this.diagnostics.set(path, diagnostics);
     else this.diagnostics.delete(path);
     return diagnostics;
@@ -115,11 +127,12 @@ export class Session {
       { textDocument: { uri } },
       signal,
     );
-    // rust-analyzer answers with its own findings, and pushes those of `cargo check`.
-    const keyOf = ({ range, message }: Diagnostic): string => JSON.stringify([range.start, message]);
-    return [
-      ...new Map([...(this.pushed.get(path) ?? []), ...report.items].map((each) => [keyOf(each), each])).values(),
-    ];
+    // rust-analyzer answers with its own findings, and pushes those of `cargo check`, in other words. gopls pushes the
+    // same as it answers, only later.
+    const pushed = (this.definition.id !== 'gopls' && this.pushed.get(path)) || [];
+    const keyOf = ({ range, message, code, severity }: Diagnostic): string =>
+      JSON.stringify([range.start, severity, (this.rust && code) || message]);
+    return [...new Map([...pushed, ...(report.items ?? [])].map((each) => [keyOf(each), each])).values()];
   }
 
   private async awaitPush(document: OpenDocument, signal: AbortSignal): Promise<Diagnostic[]> {

@@ -20,6 +20,19 @@ const KIND_NAMES: Record<string, string> = {
 };
 const VARIABLE = 13;
 const MAX_SYMBOLS = 200;
+/** Programs stay in memory after a check, for the next one, up to about this many files in all. */
+const KEPT_FILES = 10_000;
+
+/** Files that are compiled together. Its name is its tsconfig's full path, if it has one. */
+export interface Program {
+  name: string;
+  files: string[];
+}
+
+interface ListedProgram {
+  info?: { projectName: string };
+  files?: { fileName: string; isSourceOfProjectReferenceRedirect: boolean }[];
+}
 
 function rangeOf({ start, end }: server.protocol.TextSpan): Range {
   return {
@@ -33,6 +46,9 @@ function rangeOf({ start, end }: server.protocol.TextSpan): Range {
  * Asking the compiler behind it gives an answer that is whole and current.
  */
 export class Tsserver {
+  /** The tsconfigs that were loaded by name, with the number of files in each. */
+  private readonly loaded = new Map<string, number>();
+
   constructor(private readonly connection: Connection) {
     // The language server outlives a compiler that was killed, and from then on answers everything with nothing.
     connection.rpc.onNotification('window/logMessage', ({ message }: LogMessageParams) => {
@@ -85,10 +101,45 @@ export class Tsserver {
       }));
   }
 
-  async diagnose(uri: string, withHints: boolean, signal: AbortSignal): Promise<Diagnostic[]> {
+  /** The program that holds an open file, or else the one of that name. */
+  async programOf(file: string, signal: AbortSignal, projectFileName?: string): Promise<Program> {
+    const args = { file, projectFileName, needFileNameList: false };
+    const { configFileName: name } = await this.ask<server.protocol.ProjectInfo>('projectInfo', args, signal);
+    // Only this list tells which files belong to a project that is referred to. The compiler finds no error in those.
+    const all = await this.ask<ListedProgram[]>(
+      'synchronizeProjectList',
+      { knownProjects: [], includeProjectReferenceRedirectInfo: true },
+      signal,
+    );
+    const files = all.find(({ info }) => info?.projectName === name)?.files ?? [];
+    return { name, files: files.flatMap((each) => (each.isSourceOfProjectReferenceRedirect ? [] : each.fileName)) };
+  }
+
+  /** Loads the program of a `tsconfig.json` or `jsconfig.json`, though none of its files is open. */
+  async load(config: string, signal: AbortSignal): Promise<Program> {
+    const holderOf = (each: string): string => `${each}.held`;
+    if (!this.loaded.has(config)) {
+      // The latest goes: a check walks them in the same order each time, so to drop the oldest would keep none of use.
+      const [latest] = [...this.loaded.keys()].slice(-1);
+      if (latest && [...this.loaded.values()].reduce((sum, count) => sum + count) > KEPT_FILES) {
+        this.loaded.delete(latest);
+        await this.ask('closeExternalProject', { projectFileName: holderOf(latest) });
+      }
+      const project = { projectFileName: holderOf(config), rootFiles: [{ fileName: config }], options: {} };
+      this.loaded.set(config, 0);
+      await this.ask('openExternalProject', project);
+    }
+    const program = await this.programOf(config, signal, config);
+    if (this.loaded.has(config)) this.loaded.set(config, program.files.length);
+    return program;
+  }
+
+  /** `file` is the URI of an open file, or the full path of any file in `program`. */
+  async diagnose(file: string, withHints: boolean, signal: AbortSignal, program?: string): Promise<Diagnostic[]> {
+    const args = { file, projectFileName: program };
     const kinds = ['syntactic', 'semantic', ...(withHints ? ['suggestion'] : [])];
     const lists = await Promise.all(
-      kinds.map((kind) => this.ask<server.protocol.Diagnostic[]>(`${kind}DiagnosticsSync`, { file: uri }, signal)),
+      kinds.map((kind) => this.ask<server.protocol.Diagnostic[]>(`${kind}DiagnosticsSync`, args, signal)),
     );
     return lists.flat().map(({ start, end, text, code, category, reportsUnnecessary, reportsDeprecated }) => ({
       range: rangeOf({ start, end }),

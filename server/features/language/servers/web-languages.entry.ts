@@ -1,4 +1,4 @@
-/** A language server for the diagnostics and symbols of JSON, CSS and HTML. It reads no file and fetches no schema. */
+/** A language server for the diagnostics and symbols of JSON, CSS and HTML. It fetches no schema. */
 import { getCSSLanguageService, getLESSLanguageService, getSCSSLanguageService } from 'vscode-css-languageservice';
 import { getLanguageService as getHtmlLanguageService, TokenType } from 'vscode-html-languageservice';
 import { getLanguageService as getJsonLanguageService } from 'vscode-json-languageservice';
@@ -9,6 +9,7 @@ import type {
   DocumentSymbolParams,
 } from 'vscode-languageserver-protocol';
 import { type Range, TextDocument } from 'vscode-languageserver-textdocument';
+import { TSCONFIG, validateTsconfig } from './tsconfig.ts';
 
 interface Finding {
   range: Range;
@@ -107,7 +108,8 @@ rpc.onNotification(
 );
 rpc.onRequest('textDocument/diagnostic', async (params: DocumentSymbolParams) => {
   const document = documentOf(params);
-  return { kind: 'full', items: (await validate(document)).map((each) => ({ ...each, source: document.languageId })) };
+  const items = (await validate(document)).map((each) => ({ ...each, source: document.languageId }));
+  return { kind: 'full', items: [...items, ...(TSCONFIG.test(document.uri) ? await validateTsconfig(document) : [])] };
 });
 rpc.onRequest('textDocument/documentSymbol', (params: DocumentSymbolParams) => {
   const document = documentOf(params);
