@@ -1,6 +1,11 @@
 import type * as Api from 'monaco-editor';
 
-export type Monaco = Omit<typeof Api, 'typescript' | 'lsp'>;
+interface Syntax {
+  conf: Api.languages.LanguageConfiguration;
+  language: Api.languages.IMonarchLanguage;
+}
+
+export type Monaco = Omit<typeof Api, 'typescript' | 'lsp'> & { javascriptSyntax: Syntax; typescriptSyntax: Syntax };
 export type CodeEditor = Api.editor.IStandaloneCodeEditor;
 export type TextModel = Api.editor.ITextModel;
 

@@ -1,5 +1,6 @@
 import { loadMonoFont, watchTheme } from '@/_ui/index.ts';
 import type { Monaco } from './api.ts';
+import { registerJsx } from './jsx.ts';
 import { BASE_OPTIONS } from './options.ts';
 import { makeFirstEditor } from './pool.ts';
 import { currentMonacoTheme } from './theme.ts';
@@ -39,6 +40,7 @@ export async function setUp(library: Promise<Monaco>): Promise<Monaco> {
   const [monaco, fontFamily] = await Promise.all([library, loadMonoFont(), loadStyles()]);
   BASE_OPTIONS.fontFamily = fontFamily;
   for (const language of KINDRED) monaco.languages.register(language);
+  registerJsx(monaco);
   // tsconfig.json and its like have comments and trailing commas, and one setting serves all JSON.
   monaco.json.jsonDefaults.setDiagnosticsOptions({
     validate: true,

@@ -10,6 +10,8 @@ import 'monaco-editor/editor/contrib/suggest/browser/suggestController';
 import 'monaco-editor/languages/definitions/register.all';
 
 export * from 'monaco-editor/editor';
+export * as javascriptSyntax from 'monaco-editor/languages/definitions/javascript/javascript';
+export * as typescriptSyntax from 'monaco-editor/languages/definitions/typescript/typescript';
 export * as css from 'monaco-editor/languages/features/css/register';
 export * as html from 'monaco-editor/languages/features/html/register';
 export * as json from 'monaco-editor/languages/features/json/register';
