@@ -1,4 +1,5 @@
 /** The words by which fields, and the keys of a request, are known to hold a secret. They match `spaceWords` text. */
+import { passesLuhn } from '../../../protocol/luhn.ts';
 
 export const SECRET_FIELD = new RegExp(
   [
@@ -21,13 +22,6 @@ export const CARD_FIELD = new RegExp(
 /** A card's digits, in one piece or grouped as cards print them. */
 const CARD_NUMBER =
   /(?<!\d\.?)(?:[3-6]\d|2[2-7])\d\d([\s+-]?)(?:\d{4}\1\d{4}\1\d{4}(?:\d{3})?|\d{6}\1\d{4,5})(?!\.?\d)/g;
-
-function passesLuhn(number: string): boolean {
-  const digits = [...number.replace(/\D/g, '')].reverse().map(Number);
-  return (
-    digits.reduce((sum, digit, index) => sum + (index % 2 ? (digit * 2) % 9 || (digit && 9) : digit), 0) % 10 === 0
-  );
-}
 
 /** A card number is known wherever it stands, by its form and its check digit. */
 export function replaceCards(text: string, mask: string): string {

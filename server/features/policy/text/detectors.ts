@@ -1,3 +1,5 @@
+import { passesLuhn } from '../../../protocol/luhn.ts';
+
 /** Where something lies in a text: its start and its end. */
 export type Span = [number, number];
 
@@ -11,15 +13,6 @@ interface Detector {
 function looksRandom(value: string): boolean {
   const isCode = /^[A-Za-z_$][\w$]*(\.[A-Za-z_$][\w$]*)+$/.test(value) || /^(\.{0,2}\/|berth-redacted)/.test(value);
   return !isCode && /\d/.test(value) && /[A-Za-z]/.test(value) && new Set(value).size >= 8;
-}
-
-function passesLuhn(found: string): boolean {
-  const digits = [...found.replace(/\D/g, '')].reverse().map(Number);
-  return (
-    digits.reduce((sum, digit, index) => sum + (index % 2 ? (digit * 2 > 9 ? digit * 2 - 9 : digit * 2) : digit), 0) %
-      10 ===
-    0
-  );
 }
 
 function isIban(found: string): boolean {
