@@ -106,7 +106,10 @@ test('backups that are asked for at once, while writes go on, are each whole', a
   while (!isDone) await berth.call('settings_set', { key: 'checkpoints.keep', value: 2 + (++writes % 100) });
   await backingUp;
   const backups = readdirSync(join(berth.home, 'backups')).filter((name) => name.endsWith('.db'));
-  expect(backups.map((name) => query(join(berth.home, 'backups', name), 'PRAGMA quick_check'))).toEqual([['ok'], ['ok']]);
+  expect(backups.map((name) => query(join(berth.home, 'backups', name), 'PRAGMA quick_check'))).toEqual([
+    ['ok'],
+    ['ok'],
+  ]);
 });
 
 test('once the user has seen the loss, agents work again', async () => {

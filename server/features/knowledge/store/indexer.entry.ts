@@ -1,3 +1,4 @@
+import { constants, getPriority, setPriority } from 'node:os';
 import { parentPort, workerData } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import { Mirror, type Note, type Plan } from './mirror.ts';
@@ -5,6 +6,8 @@ import { type Counts, type Query, Store } from './store.ts';
 import type { Embedded } from './vectors.ts';
 
 const { file, extractor }: { file: string; extractor: string } = workerData;
+// A key's echo must not wait behind indexing. Only on Linux does this lower one thread, and not the whole server.
+if (process.platform === 'linux') setPriority(Math.min(getPriority() + 10, constants.priority.PRIORITY_LOW));
 const store = new Store(file);
 const mirror = new Mirror(store, extractor);
 
