@@ -1,15 +1,11 @@
 // A long conversation against a short one, and typing while a reply streams against typing at rest.
-import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import Sqlite from 'better-sqlite3';
 import type { Page } from 'puppeteer-core';
-import { ScriptedModel } from '../../server/features/model/testing/scripted-model.ts';
 import {
-  type BenchBerth,
-  defer,
   launchBrowser,
   median,
   newWindow,
+  PARAGRAPH,
   percentile,
   ROUNDS,
   type Row,
@@ -17,6 +13,8 @@ import {
   scratchFolder,
   showTerminal,
   startBerth,
+  startModel,
+  storeConversation,
   waitForText,
 } from '../lib/index.ts';
 
@@ -27,34 +25,10 @@ const KEYS = 80;
 const KEY_GAP_MS = 40;
 /** A word every 5 ms: faster than most models write. */
 const PACE_MS = 5;
-const PARAGRAPH =
-  'The **handler** in `src/cart.ts` reads the total first, and then:\n\n- applies the discount\n- rounds it\n\n```ts\nconst total = round(sum - discount);\n```\n\n';
 /** Long enough for the next key to be the first of a new burst. */
 const SETTLE_MS = 1200;
 const PLACES = { composer: 'textarea[aria-label=Message]', editor: '.view-lines', terminal: '.xterm-screen' };
 type Place = keyof typeof PLACES;
-
-/** Stores the messages directly: holding 5,000 turns would take far longer than the measurement. */
-async function seed(berth: BenchBerth, title: string, count: number): Promise<string> {
-  const { agentId } = await berth.call('agent_create', { projectId: berth.projectId, model: 'bench/scripted', title });
-  const db = new Sqlite(join(berth.home, 'berth.db'));
-  const insert = db.prepare('INSERT INTO TranscriptEntry (agentId, seq, kind, text, data) VALUES (?, ?, ?, ?, ?)');
-  db.transaction(() => {
-    for (let seq = 1; seq <= count; seq++) {
-      const [kind, text, data] =
-        seq % 2 ? ['user', 'Why is the total wrong?', { attached: [], context: '' }] : ['assistant', PARAGRAPH, {}];
-      insert.run(
-        agentId,
-        seq,
-        kind,
-        `${text} ${seq === count ? title : ''}`,
-        JSON.stringify({ at: Date.now(), ...data }),
-      );
-    }
-  })();
-  db.close();
-  return agentId;
-}
 
 /** From a click in the list to the frame that shows the last message. */
 function open(page: Page, title: string): Promise<number> {
@@ -109,12 +83,11 @@ async function type(page: Page, place: Place): Promise<number[]> {
 }
 
 export const run: Suite = async () => {
-  const model = await ScriptedModel.start();
-  defer(() => model.close());
+  const model = await startModel();
   const berth = await startBerth(scratchFolder([['notes.txt', 'Notes']]));
   await berth.call('model_provider_add', { name: 'bench', kind: 'openai-compatible', baseUrl: model.baseUrl });
-  await seed(berth, 'Long', LONG);
-  const agentId = await seed(berth, 'Short', SHORT);
+  await storeConversation(berth, 'Long', LONG);
+  const agentId = await storeConversation(berth, 'Short', SHORT);
   const page = await newWindow(await launchBrowser());
   await page.goto(await berth.link());
   await page.locator('[aria-label="Agents"]').click();

@@ -22,7 +22,7 @@ interface Sample {
 }
 
 /** No further round begins once a tool has taken this long, its set-up included. */
-const BUDGET_MS = 500;
+const BUDGET_MS = 300;
 /** Nearly all of a command's time is Node's start, which varies little. */
 const CLI_ROUNDS = 2;
 
