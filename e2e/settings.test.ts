@@ -38,6 +38,22 @@ test('a bad value is refused beside its field, and a changed one can be reset', 
   await until(async () => (await settingValue('permissions.waitSeconds')) === 300);
 });
 
+test('Escape clears a search', async () => {
+  await search('no such setting');
+  await waitForText(page, 'No settings found');
+  await press(page, 'Escape');
+  await page.waitForSelector('[aria-label="Settings pages"] [aria-current]');
+});
+
+test('an open palette keeps the keyboard when a pane behind it asks for it', async () => {
+  await press(page, 'F1');
+  await page.waitForSelector('[aria-label="Command palette"]:focus');
+  await page.focus('[aria-label="Search settings"]');
+  expect(await page.evaluate(() => document.activeElement?.ariaLabel)).toBe('Command palette');
+  await press(page, 'Escape');
+  await page.waitForSelector('[role="dialog"]', { hidden: true });
+});
+
 test('a recorded shortcut runs its command, ahead of the default that had those keys', async () => {
   await search('open debug panel');
   await click(page, 'button', 'Change the shortcut for Open debug panel');

@@ -25,6 +25,11 @@ export function formatRelativeTime(time: number | string | Date, now = Date.now(
   return date.toLocaleDateString(undefined, { dateStyle: 'medium' });
 }
 
+/** "Jan 2, 2027, 4:50 PM", in the browser's language. */
+export function formatDateTime(time: number | string | Date): string {
+  return new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+}
+
 /** "1 file", "1,200 files". */
 export function formatCount(count: number, singular: string, plural = `${singular}s`): string {
   return `${count.toLocaleString('en')} ${count === 1 ? singular : plural}`;
@@ -32,4 +37,17 @@ export function formatCount(count: number, singular: string, plural = `${singula
 
 export function capitalize(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** A tool's argument in words: a list with commas, and an object's fields by name. */
+export function describeValue(value: unknown): string {
+  if (value === null || typeof value !== 'object') return String(value);
+  const parts = Array.isArray(value)
+    ? value.map(describeNested)
+    : Object.entries(value).map(([name, field]) => `${name}: ${describeNested(field)}`);
+  return parts.join(', ') || 'none';
+}
+
+function describeNested(value: unknown): string {
+  return value !== null && typeof value === 'object' ? `(${describeValue(value)})` : String(value);
 }

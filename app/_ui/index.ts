@@ -19,11 +19,20 @@ export { fromText, kindOf, toText } from './controls/schema-text.ts';
 export { SearchInput } from './controls/search-input.tsx';
 export { Checkbox, SegmentedControl, Switch } from './controls/toggles.tsx';
 export { desktop } from './desktop.ts';
-export { capitalize, formatBytes, formatCount, formatDuration, formatRelativeTime } from './format.ts';
+export {
+  capitalize,
+  describeValue,
+  formatBytes,
+  formatCount,
+  formatDateTime,
+  formatDuration,
+  formatRelativeTime,
+} from './format.ts';
 export { formatKeys, isMac } from './keys.ts';
 export { SectionHeader, Toolbar, ToolbarSeparator, ToolbarTitle } from './layout/bars.tsx';
 export { Boundary } from './layout/boundary.tsx';
 export { ListRow, ROW_HEIGHT } from './layout/list-row.tsx';
+export { ScrollRegion } from './layout/scroll-region.tsx';
 export { SettingsRow, SettingsSection } from './layout/settings.tsx';
 export { SettingsForm } from './layout/settings-form.tsx';
 export { VirtualList, type VirtualListHandle } from './layout/virtual-list.tsx';

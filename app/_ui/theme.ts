@@ -14,6 +14,8 @@ export function applyTheme(choice: ThemeChoice): () => void {
   const apply = (): void => {
     const theme = choice === 'system' ? (system.matches ? 'dark' : 'light') : choice;
     document.documentElement.dataset.theme = theme;
+    // Controls that fade their colours on hover would else trail behind the rest of the page.
+    for (const animation of document.getAnimations()) if (animation instanceof CSSTransition) animation.finish();
     useStore.setState({ theme });
   };
   localStorage.setItem(STORAGE_KEY, choice);

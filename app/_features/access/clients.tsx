@@ -75,7 +75,7 @@ export default function Clients(): ReactNode {
         ) : (
           <SettingsRow
             title="No tokens"
-            description="A script on this machine needs none: connect() finds the running server."
+            description="A script on this machine needs none: `connect()` finds the running server."
           />
         )}
       </SettingsSection>

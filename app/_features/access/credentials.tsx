@@ -17,7 +17,7 @@ export function NewCredential({ label, create }: NewCredentialProps): ReactNode 
     const name = await prompt({
       title: label,
       label: 'Name',
-      placeholder: 'A name to know it by',
+      placeholder: 'What will use it',
       confirmLabel: 'Create',
     });
     if (name) setFields(await create(name));
@@ -71,11 +71,11 @@ export function CredentialRow({
   return (
     <SettingsRow
       title={name}
-      description={[project?.name, `added ${formatRelativeTime(createdAt)}`].filter(Boolean).join(' · ')}
+      description={[`Added ${formatRelativeTime(createdAt)}`, project?.name].filter(Boolean).join(' · ')}
     >
       {children}
       <Button aria-label={`Revoke ${name}`} onClick={() => tryTo('revoke it', askAndRevoke)}>
-        Revoke
+        Revoke…
       </Button>
     </SettingsRow>
   );

@@ -19,7 +19,7 @@ async function clear(): Promise<void> {
 export default function AuditSettings(): ReactNode {
   return (
     <SettingsSection
-      title="Audit log"
+      title="Recorded calls"
       description="Every call by you, a script or an agent, with no keystrokes, file text or keys."
     >
       <SettingsRow title="Review calls" description="Filter by caller, tool and outcome.">

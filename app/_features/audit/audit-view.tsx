@@ -1,16 +1,19 @@
 import type { ToolInput, ToolOutput } from '@api';
 import { unmasked } from '@protocol/text.ts';
-import { ChevronLeft, ChevronRight, RefreshCw, ScrollText } from 'lucide-react';
+import { Check, ChevronLeft, ChevronRight, RefreshCw, ScrollText } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useCollection, useQuery } from '@/_client/index.ts';
 import {
   Badge,
+  capitalize,
+  describeValue,
   EmptyState,
   ErrorState,
   formatDuration,
   IconButton,
   Loading,
   type Option,
+  ScrollRegion,
   SearchInput,
   Select,
   Toolbar,
@@ -52,17 +55,21 @@ function Row({ record }: { record: AuditRecord }): ReactNode {
       <td className="font-mono">{toolName}</td>
       <td className="wrap-anywhere w-full min-w-48 text-muted">
         {args.map(([key, value]) => (
-          <span key={key} className="mr-3">
-            <span className="text-faint">{key}</span>{' '}
-            {unmasked(typeof value === 'string' ? value : JSON.stringify(value))}
+          <span key={key} className="mr-3 inline-block text-fg">
+            <span className="text-faint">{key}</span> {unmasked(describeValue(value))}
           </span>
         ))}
-        {message && <p className="text-danger">{message}</p>}
+        {message && <p className={outcome === 'CANCELLED' ? 'text-faint' : 'text-danger'}>{message}</p>}
       </td>
       <td>
-        <Badge tone={outcome === 'ok' ? 'success' : outcome === 'CANCELLED' ? 'neutral' : 'danger'}>
-          {outcome.toLowerCase().replaceAll('_', ' ')}
-        </Badge>
+        {outcome === 'ok' ? (
+          <Check aria-label="Succeeded" className="mt-px size-3.5 text-success" />
+        ) : (
+          <Badge tone={outcome === 'CANCELLED' ? 'neutral' : 'danger'} className="-my-px">
+            {OUTCOMES.find(({ value }) => value === outcome)?.label ??
+              capitalize(outcome.toLowerCase().replaceAll('_', ' '))}
+          </Badge>
+        )}
       </td>
       <td className="whitespace-nowrap pr-3! text-right text-faint tabular-nums">{formatDuration(durationMs)}</td>
     </tr>
@@ -130,8 +137,7 @@ export default function AuditView(): ReactNode {
       ) : data.records.length === 0 ? (
         <EmptyState icon={ScrollText} title="No calls match" description="Widen the filters to see more." />
       ) : (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-        <section tabIndex={0} aria-label="Recorded calls" className="min-h-0 flex-1 overflow-auto">
+        <ScrollRegion label="Recorded calls" className="flex-1">
           <table className="w-full text-sm">
             <thead className="sticky top-0 bg-surface text-left text-muted">
               <tr className="border-b *:px-2 *:py-1 *:font-medium *:first:pl-3 *:last:pr-3 *:last:text-right">
@@ -146,7 +152,7 @@ export default function AuditView(): ReactNode {
               ))}
             </tbody>
           </table>
-        </section>
+        </ScrollRegion>
       )}
     </div>
   );

@@ -13,7 +13,7 @@ export async function takeCheckpoint(projectId: string): Promise<void> {
   const label = await prompt({
     title: 'Take a checkpoint',
     label: 'Name',
-    placeholder: 'Checkpoint',
+    placeholder: 'Optional',
     confirmLabel: 'Take checkpoint',
     allowEmpty: true,
   });

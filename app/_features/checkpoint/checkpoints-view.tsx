@@ -2,7 +2,16 @@ import { Bookmark, Clock, History, RotateCcw, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useCollection } from '@/_client/index.ts';
 import { useActivePane, type ViewProps } from '@/_shell/index.ts';
-import { Button, EmptyState, formatRelativeTime, IconButton, ListRow, Loading, VirtualList } from '@/_ui/index.ts';
+import {
+  Button,
+  EmptyState,
+  formatDateTime,
+  formatRelativeTime,
+  IconButton,
+  ListRow,
+  Loading,
+  VirtualList,
+} from '@/_ui/index.ts';
 import { deleteCheckpoint, restoreCheckpoint, showCheckpoint, takeCheckpoint } from './actions.tsx';
 
 export default function CheckpointsView({ projectId }: ViewProps): ReactNode {
@@ -16,7 +25,7 @@ export default function CheckpointsView({ projectId }: ViewProps): ReactNode {
         title="No checkpoints yet"
         description="A checkpoint saves every file, so that any later change can be undone. One is taken before each agent turn."
       >
-        <Button data-autofocus onClick={() => takeCheckpoint(projectId)}>
+        <Button variant="primary" data-autofocus onClick={() => takeCheckpoint(projectId)}>
           Take a checkpoint
         </Button>
       </EmptyState>
@@ -29,7 +38,7 @@ export default function CheckpointsView({ projectId }: ViewProps): ReactNode {
         return (
           <ListRow
             icon={<Glyph className={checkpoint.isAutomatic ? 'size-3.5 text-faint' : 'size-3.5 text-accent-text'} />}
-            data-tip={`${checkpoint.label}, ${new Date(checkpoint.createdAt).toLocaleString()}`}
+            data-tip={`${checkpoint.label}, ${formatDateTime(checkpoint.createdAt)}`}
             isSelected={checkpoint.checkpointId === shownId}
             onClick={() => showCheckpoint(checkpoint)}
             trailing={formatRelativeTime(checkpoint.createdAt)}

@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { type ReactNode, useMemo } from 'react';
-import { CopyButton } from '@/_ui/index.ts';
+import { CopyButton, ScrollRegion } from '@/_ui/index.ts';
 
 /** More would take seconds to lay out. Copy still takes it all. */
 const MAX_SHOWN_LENGTH = 200_000;
@@ -17,13 +17,12 @@ export function JsonView({
   const json = useMemo(() => JSON.stringify(value, null, 2), [value]);
   return (
     <div className={clsx('relative flex min-h-0 min-w-0 flex-col', className)}>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
-      <figure tabIndex={0} aria-label={label} className="min-h-0 flex-1 overflow-auto p-3">
+      <ScrollRegion label={label} className="flex-1 p-3">
         <pre className="wrap-anywhere whitespace-pre-wrap text-sm leading-5">
           {json.slice(0, MAX_SHOWN_LENGTH)}
           {json.length > MAX_SHOWN_LENGTH && '\n… Copy it to see the rest.'}
         </pre>
-      </figure>
+      </ScrollRegion>
       <CopyButton text={json} label={`Copy ${label.toLowerCase()}`} className="absolute top-2 right-3" />
     </div>
   );

@@ -30,6 +30,17 @@ const DESCRIPTIONS: Record<string, string> = {
   trash: 'Files deleted from projects, which can still be restored.',
   checkpoints: 'Snapshots of projects. Their limits are in Settings.',
   worktrees: 'Separate working copies of projects. Remove them in the Git view.',
+  history: 'Earlier versions of files, for their local history.',
+  knowledge: 'Reference documents, and the search index.',
+  plugins: 'Installed plugins.',
+  skills: 'Your skills for all projects.',
+  templates: 'Installed copies that make a new project instant.',
+  language: 'Working files of language servers.',
+  acp: 'Outside agents and their working files.',
+  uploads: 'Files on their way into a project or a page.',
+  git: 'Working files for git.',
+  shell: 'Start-up scripts for terminals.',
+  bin: 'The berth command, as terminals see it.',
   other: 'Small files that the server keeps beside the database.',
   profiles: 'Browser cookies, site data and caches.',
 };
@@ -55,7 +66,7 @@ function PruneButton({ pruning: { part, label, warning }, onDone }: { pruning: P
     onDone();
   };
   return (
-    <Button size="sm" aria-label={title} isBusy={isBusy} onClick={prune} className="w-full">
+    <Button aria-label={title} isBusy={isBusy} onClick={prune} className="w-full">
       {label}
     </Button>
   );
@@ -78,7 +89,7 @@ export default function StorageSection(): ReactNode {
                 return (
                   <SettingsRow key={name} title={capitalize(name)} description={DESCRIPTIONS[name]}>
                     <span className="text-muted tabular-nums">{formatBytes(bytes)}</span>
-                    <span className="ml-2 flex w-20">
+                    <span className="ml-2 flex w-21">
                       {pruning && bytes > 0 && <PruneButton pruning={pruning} onDone={storage.reload} />}
                     </span>
                   </SettingsRow>

@@ -1,7 +1,7 @@
 import type { CatalogueEntry } from '@protocol/catalogue.ts';
 import type { ToolProgress, ToolResult } from '@protocol/result.ts';
 import { Play } from 'lucide-react';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { attempt } from '@/_client/index.ts';
 import { currentContext } from '@/_shell/index.ts';
 import { Badge, Button, confirm, Field, formatDuration, fromText, kindOf, SchemaControl, toText } from '@/_ui/index.ts';
@@ -38,7 +38,11 @@ export function ToolRunner({ tool }: { tool: CatalogueEntry }): ReactNode {
   const [running, setRunning] = useState<AbortController>();
   const [output, setOutput] = useState('');
   const [outcome, setOutcome] = useState<{ result: ToolResult; durationMs: number }>();
+  const runRow = useRef<HTMLDivElement>(null);
   useEffect(() => () => running?.abort(), [running]);
+  useEffect(() => {
+    if (outcome) runRow.current?.scrollIntoView({ block: 'start' });
+  }, [outcome]);
 
   const onProgress = ({ message, output: more = '' }: ToolProgress): void =>
     setOutput((before) => `${before}${more}${message ? `${message}\n` : ''}`.slice(-MAX_OUTPUT_LENGTH));
@@ -92,7 +96,7 @@ export function ToolRunner({ tool }: { tool: CatalogueEntry }): ReactNode {
           />
         </Field>
       ))}
-      <div className="flex items-center gap-2">
+      <div ref={runRow} className="flex scroll-mt-5 items-center gap-2">
         <Button type="submit" variant="primary" icon={Play} isBusy={!!running}>
           Run tool
         </Button>

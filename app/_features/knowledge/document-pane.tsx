@@ -3,7 +3,7 @@ import { BookOpen, ChevronLeft, ChevronRight } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { useChannel, useQuery } from '@/_client/index.ts';
 import type { PaneProps } from '@/_shell/index.ts';
-import { ErrorState, IconButton, Loading, Toolbar, ToolbarTitle } from '@/_ui/index.ts';
+import { ErrorState, IconButton, Loading, ScrollRegion, Toolbar, ToolbarTitle } from '@/_ui/index.ts';
 
 const PART_LINES = 1000;
 
@@ -55,13 +55,7 @@ export default function DocumentPane({ pane, projectId, reveal }: PaneProps): Re
           </>
         )}
       </Toolbar>
-      <section
-        aria-label={`Text of ${pane.title}`}
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
-        tabIndex={0}
-        data-autofocus
-        className="min-h-0 flex-1 overflow-y-auto py-3 leading-relaxed outline-none"
-      >
+      <ScrollRegion label={`Text of ${pane.title}`} data-autofocus className="flex-1 py-3 outline-none">
         {lines.map(({ text, number }) => (
           <div
             key={number}
@@ -72,7 +66,10 @@ export default function DocumentPane({ pane, projectId, reveal }: PaneProps): Re
               text.startsWith('\f') && 'relative mt-6 before:absolute before:inset-x-0 before:-top-3 before:border-t',
             )}
           >
-            <span aria-hidden className="w-12 shrink-0 select-none pt-px text-right text-muted text-sm tabular-nums">
+            <span
+              aria-hidden
+              className="w-12 shrink-0 select-none text-right text-faint text-sm tabular-nums leading-5"
+            >
               {number}
             </span>
             <span className={clsx('wrap-anywhere max-w-3xl whitespace-pre-wrap', /^#+ /.test(text) && 'font-semibold')}>
@@ -80,7 +77,7 @@ export default function DocumentPane({ pane, projectId, reveal }: PaneProps): Re
             </span>
           </div>
         ))}
-      </section>
+      </ScrollRegion>
     </div>
   );
 }

@@ -2,7 +2,7 @@ import { Puzzle, RotateCw, ShieldCheck } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { call, useItem } from '@/_client/index.ts';
 import { type PaneProps, runCommand } from '@/_shell/index.ts';
-import { Badge, Button, EmptyState, IconButton, Loading, Toolbar, tryTo } from '@/_ui/index.ts';
+import { Badge, Button, EmptyState, IconButton, Loading, Toolbar, ToolbarTitle, tryTo } from '@/_ui/index.ts';
 import { ApprovalDialog } from './approval-dialog.tsx';
 import { PluginFrame } from './plugin-frame.tsx';
 
@@ -25,14 +25,13 @@ export default function PluginPane(props: PaneProps): ReactNode {
       {status === 'enabled' && (
         <>
           {/* It marks where the workbench ends and the plugin's own drawing begins. */}
-          <Toolbar className="h-7! bg-panel pl-3">
-            <Badge>Plugin</Badge>
-            <span className="ml-1 min-w-0 flex-1 truncate text-faint text-sm">
-              {name} {version}
+          <Toolbar className="bg-panel">
+            <ToolbarTitle icon={<Badge>Plugin</Badge>} detail={version}>
+              {name}
               {isServedLive && ` · ${source}`}
-            </span>
-            <IconButton icon={RotateCw} size="xs" label="Reload the plugin" onClick={reload} />
-            <IconButton icon={ShieldCheck} size="xs" label="Change its access" onClick={() => setReviewing(true)} />
+            </ToolbarTitle>
+            <IconButton icon={RotateCw} label="Reload the plugin" onClick={reload} />
+            <IconButton icon={ShieldCheck} label="Change its access" onClick={() => setReviewing(true)} />
           </Toolbar>
           <PluginFrame key={`${revision} ${round}`} {...props} plugin={plugin} onReload={reload} />
         </>

@@ -36,14 +36,17 @@ function PolicyRow({ policy, onEdit }: { policy: Policy; onEdit(): void }): Reac
   };
   return (
     <SettingsRow title={name} description={facts.filter(Boolean).join(' · ')}>
-      {policyId !== DEFAULT_POLICY_ID && (
-        <IconButton icon={Trash2} label={`Remove: ${name}`} onClick={() => tryTo('remove the policy', remove)} />
-      )}
-      <IconButton icon={Pencil} label={`Edit: ${name}`} onClick={onEdit} />
       <Switch
         aria-label={name}
         checked={isEnabled}
         onChange={(next) => tryTo('change the policy', call('policy_update', { policyId, isEnabled: next }))}
+      />
+      <IconButton icon={Pencil} label={`Edit: ${name}`} onClick={onEdit} />
+      <IconButton
+        icon={Trash2}
+        label={`Remove: ${name}`}
+        disabled={policyId === DEFAULT_POLICY_ID}
+        onClick={() => tryTo('remove the policy', remove)}
       />
     </SettingsRow>
   );

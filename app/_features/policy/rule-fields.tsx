@@ -75,7 +75,7 @@ export function RuleFields({ rule, onChange }: { rule: Rule; onChange(rule: Rule
         <Field label="Models" hint="One a line, as provider/model. A * stands for anything.">
           <Textarea
             required
-            className="min-h-16 font-mono"
+            className="font-mono"
             defaultValue={rule.allow.join('\n')}
             onChange={(event) =>
               onChange({

@@ -46,7 +46,9 @@ export function ShortcutDialog({ command, onSave, onClose }: ShortcutDialogProps
         className="h-10! font-medium *:text-center"
       />
       <p role="status" className={problem ? 'text-danger text-sm' : 'text-sm text-warning empty:hidden'}>
-        {problem || (rivals.length > 0 && `This is also the shortcut for ${rivals.map(fullTitle).join(' and ')}.`)}
+        {problem ||
+          (rivals.length > 0 &&
+            `This is also the shortcut for ${rivals.map((rival) => `“${fullTitle(rival).replace('…', '')}”`).join(' and ')}.`)}
       </p>
     </Dialog>
   );

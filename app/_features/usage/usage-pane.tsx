@@ -99,11 +99,11 @@ export default function UsagePane(): ReactNode {
         <Loading />
       ) : (
         <div className="min-h-0 flex-1 overflow-auto">
-          <div className="mx-auto max-w-240 p-6">
+          <div className="mx-auto flex min-h-full max-w-240 flex-col p-6">
             {rows.length > 0 ? (
               <Charts rows={rows} days={days} measure={measure} />
             ) : (
-              <div className="mb-8 h-64">
+              <div className="grid min-h-64 flex-1">
                 <EmptyState
                   icon={ChartColumn}
                   title="No model calls in this period"

@@ -2,6 +2,7 @@ import clsx from 'clsx';
 import { Fragment, type ReactNode, useMemo, useState } from 'react';
 import { Button } from '../controls/button.tsx';
 import { formatCount } from '../format.ts';
+import { ScrollRegion } from '../layout/scroll-region.tsx';
 import { type DiffLine, parseDiff } from './parse-diff.ts';
 
 /** Lines drawn at first, and added by each click. */
@@ -53,8 +54,7 @@ export function DiffView({ diff, onComment, below, className }: DiffViewProps): 
   const lines = useMemo(() => parseDiff(diff), [diff]);
   const [limit, setLimit] = useState(PAGE);
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-    <figure tabIndex={0} aria-label="Changes" className={clsx('overflow-auto font-mono text-sm leading-5', className)}>
+    <ScrollRegion label="Changes" className={clsx('font-mono text-sm leading-5', className)}>
       {lines.slice(0, limit).map((line) => (
         <Fragment key={line.index}>
           <Line line={line} onComment={onComment} />
@@ -66,6 +66,6 @@ export function DiffView({ diff, onComment, below, className }: DiffViewProps): 
           Show more ({formatCount(lines.length - limit, 'line')} left)
         </Button>
       )}
-    </figure>
+    </ScrollRegion>
   );
 }

@@ -43,7 +43,7 @@ export function EmptyState({
       )}
       <p className="font-medium">{title}</p>
       {description && (
-        <div className="wrap-anywhere max-w-88 text-pretty text-muted">
+        <div className="wrap-anywhere max-w-88 text-balance text-muted">
           <Message>{description}</Message>
         </div>
       )}
@@ -108,7 +108,7 @@ export function Banner({ tone = 'accent', icon, actions, onDismiss, className, c
       <div className="wrap-anywhere min-w-0 flex-1 basis-40 text-fg">
         <Message>{children}</Message>
       </div>
-      {actions && <div className="flex flex-wrap items-center gap-1.5">{actions}</div>}
+      {actions && <div className="ml-auto flex flex-wrap items-center gap-1.5">{actions}</div>}
       {onDismiss && <IconButton icon={X} label="Dismiss" onClick={onDismiss} />}
     </div>
   );

@@ -45,11 +45,15 @@ export function Input({ icon: Glyph, trailing, isInvalid, className, ...rest }: 
   );
 }
 
-/** Grows with its text; bound it with `max-h-*`. */
+/** Starts two lines high, and grows with its text; bound it with `max-h-*`. */
 export function Textarea({ className, ...rest }: ComponentProps<'textarea'>): ReactNode {
   return (
     <textarea
-      className={clsx(BOX, 'field-sizing-content block w-full resize-none px-2 py-1 outline-none', className)}
+      className={clsx(
+        BOX,
+        'field-sizing-content block w-full resize-none px-2 py-1 outline-none [:where(&)]:min-h-12.5',
+        className,
+      )}
       {...rest}
     />
   );

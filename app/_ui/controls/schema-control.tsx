@@ -44,7 +44,7 @@ export function SchemaControl(props: SchemaControlProps): ReactNode {
   };
   if (kind === 'lines' || kind === 'json') {
     const placeholder = kind === 'lines' ? 'One on each line' : 'JSON';
-    const style = clsx('max-h-60 min-h-13 font-mono text-sm leading-5', className);
+    const style = clsx('max-h-60 font-mono', className);
     return <Textarea {...field} spellCheck={false} placeholder={placeholder} className={style} />;
   }
   const onKeyDown = ({ key }: KeyboardEvent): void => {

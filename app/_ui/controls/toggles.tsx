@@ -64,7 +64,7 @@ export function SegmentedControl<Value extends string>(props: SegmentedControlPr
         <label
           key={value}
           data-tip={Glyph && label}
-          className="relative flex flex-auto select-none items-center justify-center whitespace-nowrap rounded-sm px-2 font-medium text-muted text-sm hover:text-fg has-checked:bg-surface has-checked:text-fg has-disabled:opacity-50 has-checked:shadow-xs dark:has-checked:bg-line-strong"
+          className="relative flex flex-auto select-none items-center justify-center whitespace-nowrap rounded-sm px-2 font-medium text-muted text-sm hover:text-fg has-checked:bg-surface has-checked:text-fg has-disabled:opacity-50 has-checked:shadow-xs has-checked:ring has-checked:ring-line-strong dark:has-checked:bg-line-strong dark:has-checked:ring-0"
         >
           <input
             type="radio"

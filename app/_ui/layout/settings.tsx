@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { ErrorText } from '../content/message.tsx';
+import { ErrorText, Message } from '../content/message.tsx';
 
 export interface SettingsSectionProps {
   title: string;
@@ -38,7 +38,11 @@ export function SettingsRow({ title, description, error, children }: SettingsRow
     <div className="group flex min-h-12 flex-wrap items-center gap-x-6 gap-y-2 px-4 py-2.5">
       <div className="wrap-anywhere min-w-0 flex-1 basis-48">
         <div className="flex items-center gap-2 font-medium">{title}</div>
-        {description && <div className="mt-0.5 text-muted text-sm">{description}</div>}
+        {description && (
+          <div className="mt-0.5 text-muted text-sm">
+            <Message>{description}</Message>
+          </div>
+        )}
         {error && <ErrorText className="mt-1">{error}</ErrorText>}
       </div>
       {children && <div className="flex max-w-full items-center gap-2">{children}</div>}

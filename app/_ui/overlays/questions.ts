@@ -12,8 +12,8 @@ export interface ChooseOptions<Value> extends Wording {
 }
 
 export interface PromptOptions extends Wording {
-  /** The field's accessible name; the title by default. */
-  label?: string;
+  /** Drawn above the field. */
+  label: string;
   initialValue?: string | undefined;
   placeholder?: string;
   confirmLabel?: string;

@@ -54,7 +54,7 @@ export async function discardAll(projectId: string, paths: string[] = ['.']): Pr
 /** Resolves to whether it was set. */
 export async function setIdentity(projectId: string): Promise<boolean> {
   const title = 'Who makes these commits?';
-  const name = await prompt({ title, label: 'Your name', placeholder: 'Your name', confirmLabel: 'Next' });
+  const name = await prompt({ title, label: 'Your name', confirmLabel: 'Next' });
   const email =
     name && (await prompt({ title, label: 'Your email', placeholder: 'you@example.com', confirmLabel: 'Next' }));
   if (!name || !email) return false;

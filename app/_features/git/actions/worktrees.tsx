@@ -20,7 +20,7 @@ export async function createWorktree(projectId: string): Promise<void> {
     title: 'Create a worktree',
     description: `A new or existing branch, in its own folder and space, with its own dev-server port. Ignored files copied in: ${copies.join(', ') || 'none'} (Settings, Git).`,
     label: 'Branch',
-    placeholder: 'Branch',
+    placeholder: 'new-feature',
     confirmLabel: 'Create',
   });
   const made =
@@ -53,7 +53,7 @@ export async function mergeWorktree(projectId: string, tree: Worktree): Promise<
         title,
         description,
         label: 'Commit message',
-        placeholder: 'Commit message',
+
         confirmLabel: 'Commit and merge',
       })
     : confirm({ title, confirmLabel: 'Merge' }));

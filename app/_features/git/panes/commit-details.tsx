@@ -5,7 +5,7 @@ import { GitBranchPlus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useQuery } from '@/_client/index.ts';
 import { Comparison, SidesView } from '@/_features/checkpoint/index.ts';
-import { Boundary, CopyButton, ErrorState, IconButton, Loading } from '@/_ui/index.ts';
+import { Boundary, CopyButton, ErrorState, formatDateTime, IconButton, Loading } from '@/_ui/index.ts';
 import { createBranch } from '../actions/branches.tsx';
 
 export type Commit = ToolOutput<'git_log'>['commits'][number];
@@ -51,7 +51,7 @@ export function CommitDetails({ projectId, commit, isStash, initialPath }: Commi
         <h2 className="wrap-anywhere font-medium">{subject}</h2>
         <div className="flex items-center gap-1 text-faint text-sm">
           <span className="truncate" data-tip={email}>
-            {author}, {new Date(authoredAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}
+            {author}, {formatDateTime(authoredAt)}
           </span>
           <span className="ml-auto font-mono">{commit.commit.slice(0, 7)}</span>
           <CopyButton text={commit.commit} label="Copy the commit's id" />

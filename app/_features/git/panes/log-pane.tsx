@@ -53,8 +53,8 @@ function CommitRow({
       aria-selected={isSelected}
       onClick={onSelect}
       className={clsx(
-        'mx-1 flex h-full select-none flex-col justify-center rounded-md px-2 outline-none',
-        isSelected ? 'bg-selected' : 'hover:bg-hover',
+        'mx-1 flex h-full select-none flex-col justify-center rounded-md px-2 outline-none inset-ring-accent-text',
+        isSelected ? 'bg-selected group-focus-visible/log:inset-ring' : 'hover:bg-hover',
       )}
     >
       <span className="truncate">{commit.subject}</span>
@@ -110,7 +110,7 @@ function Log({ query, toolbar }: { query: Query; toolbar: ReactNode }): ReactNod
           aria-activedescendant={selected && `commit-${selected.commit}`}
           tabIndex={0}
           data-autofocus
-          className="py-1"
+          className={clsx('group/log py-1', selected && 'outline-none')}
           rowHeight={44}
           items={(more ?? first.data)?.hasMore ? [...commits, undefined] : commits}
           getKey={(commit, at) => commit?.commit ?? at}
@@ -151,7 +151,13 @@ export default function LogPane({ pane, projectId: owner }: PaneProps): ReactNod
   const options = [{ value: '', label: 'HEAD' }, ...branches.map(({ name }) => ({ value: name, label: name }))];
   const toolbar = (
     <Toolbar>
-      <SearchInput label="Search messages" className="flex-1" value={search} onChange={setSearch} />
+      <SearchInput
+        label="Search messages"
+        placeholder="Search"
+        className="flex-1"
+        value={search}
+        onChange={setSearch}
+      />
       <Select aria-label="Branch" className="w-24" value={branch} options={options} onChange={setBranch} />
     </Toolbar>
   );

@@ -46,7 +46,7 @@ export function CommitBox({ repository, files }: { repository: Repository; files
           data-autofocus
           aria-label="Commit message"
           placeholder={(isMerging && preparedMessage) || `Message (${formatKeys('Mod+Enter')} to commit)`}
-          className="max-h-48 min-h-13 pr-8"
+          className="max-h-48 pr-8"
           value={message}
           onChange={({ target }) => setMessage(target.value)}
           onKeyDown={onKeyDown}

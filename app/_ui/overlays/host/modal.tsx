@@ -1,6 +1,8 @@
 import clsx from 'clsx';
 import * as Radix from 'radix-ui/dialog';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
+
+const OTHER_OVERLAYS = '[role="menu"], [data-toasts]';
 
 /** Gives the focus back, unless what the overlay started has taken it. */
 export function restoreFocus(opener: Element | null): void {
@@ -9,7 +11,7 @@ export function restoreFocus(opener: Element | null): void {
 
 /** Menus and toasts are drawn elsewhere in the page, and using one is not a click outside. */
 export function stayOpenUnderOverlays(event: Event): void {
-  if ((event.target as Element).closest('[role="menu"], [data-toasts]')) event.preventDefault();
+  if ((event.target as Element).closest(OTHER_OVERLAYS)) event.preventDefault();
 }
 
 interface ModalProps {
@@ -23,6 +25,12 @@ interface ModalProps {
 /** What dialogs and pickers share: a box near the top of the window that holds the focus. */
 export function Modal({ label, onClose, hasScrim, className, children }: ModalProps): ReactNode {
   const [opener] = useState(document.activeElement);
+  const lastFocused = useRef<HTMLElement>(undefined);
+  // Radix's own trap has nothing to return to when `autoFocus` gave the focus. A pane that has just loaded would
+  // then take it, and what the user types with it.
+  const takeFocusBack = ({ target }: Event): void => {
+    if (!(target as Element).closest(`${OTHER_OVERLAYS}, [role="dialog"]`)) lastFocused.current?.focus();
+  };
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
@@ -34,6 +42,10 @@ export function Modal({ label, onClose, hasScrim, className, children }: ModalPr
             event.preventDefault();
             restoreFocus(opener);
           }}
+          onFocus={({ target }) => {
+            lastFocused.current = target;
+          }}
+          onFocusOutside={takeFocusBack}
           onInteractOutside={stayOpenUnderOverlays}
           className={clsx(
             'floating fixed inset-x-0 z-40 mx-auto flex max-w-[calc(100vw-32px)] flex-col overflow-hidden outline-none',

@@ -1,7 +1,7 @@
 import { messageOf } from '@protocol/result.ts';
 import { type ReactNode, useEffect, useState } from 'react';
 import { Button } from '../../controls/button.tsx';
-import { Input } from '../../controls/fields.tsx';
+import { Field, Input } from '../../controls/fields.tsx';
 import { type PickItem, type Question, useQuestions } from '../questions.ts';
 import DialogFrame from './dialog-frame.tsx';
 import { filterItems, Picker } from './picker.tsx';
@@ -31,7 +31,7 @@ function Choice({ question: { title, description, choices, answer } }: Props<'ch
 }
 
 function Prompt({ question }: Props<'prompt'>): ReactNode {
-  const { title, description, label = title, confirmLabel = 'OK', validate, answer } = question;
+  const { title, description, label, confirmLabel = 'OK', validate, answer } = question;
   const [value, setValue] = useState(question.initialValue ?? '');
   const [problem, setProblem] = useState<string>();
   const isMissing = !question.allowEmpty && !value.trim();
@@ -51,17 +51,19 @@ function Prompt({ question }: Props<'prompt'>): ReactNode {
       onSubmit={submit}
       onClose={() => answer()}
     >
-      <Input
-        aria-label={label}
-        type={question.isSecret ? 'password' : 'text'}
-        placeholder={question.placeholder}
-        value={value}
-        isInvalid={!!problem}
-        onChange={(event) => {
-          setValue(event.target.value);
-          setProblem(undefined);
-        }}
-      />
+      <Field label={label}>
+        <Input
+          aria-label={label}
+          type={question.isSecret ? 'password' : 'text'}
+          placeholder={question.placeholder}
+          value={value}
+          isInvalid={!!problem}
+          onChange={(event) => {
+            setValue(event.target.value);
+            setProblem(undefined);
+          }}
+        />
+      </Field>
     </DialogFrame>
   );
 }
