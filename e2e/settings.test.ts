@@ -1,5 +1,7 @@
 import { beforeAll, expect, test } from '@jest/globals';
+import { addModel } from '../server/features/model/testing/index.ts';
 import { startBerth, type TestBerth, until } from '../server/testing/index.ts';
+import { openSettingsPage } from './testing/settings.ts';
 import { runFromPalette, tab } from './testing/shell.ts';
 import { click, newWindow, openWorkbench, press, type Workbench, waitForText } from './testing/workbench.ts';
 
@@ -36,6 +38,36 @@ test('a bad value is refused beside its field, and a changed one can be reset', 
   await until(async () => (await settingValue('permissions.waitSeconds')) === 60);
   await click(page, 'button', 'Reset “Time to answer”');
   await until(async () => (await settingValue('permissions.waitSeconds')) === 300);
+});
+
+test('a model is chosen from those that a provider lists', async () => {
+  await addModel(berth);
+  await search('embedding model');
+  await click(page, 'button', 'Choose “Embedding model”');
+  await page.locator('[role="option"] ::-p-text(scripted)').click();
+  await until(async () => (await settingValue('knowledge.embeddingModel')) === 'test/scripted');
+  expect(await settingValue('models.default')).toBe('');
+});
+
+test('a language server is edited in a form, which keeps what it has no field for', async () => {
+  const lua = {
+    id: 'lua',
+    command: 'lua-server',
+    args: [],
+    languages: { '.lua': 'lua' },
+    runsProjectCode: true,
+    settings: { Lua: {} },
+  };
+  await berth.call('settings_set', { key: 'language.servers', value: [lua] });
+  await openSettingsPage(page, 'Languages');
+  await click(page, 'button', 'Edit lua');
+  await page.locator('[placeholder=".lua=lua"]').fill('.luau');
+  await click(page, 'button', 'Save');
+  await waitForText(page, 'Line 1 needs a name', '[role="dialog"] [role="alert"]');
+  await page.locator('[placeholder=".lua=lua"]').fill('.luau=luau');
+  await click(page, 'button', 'Save');
+  await page.waitForSelector('[role="dialog"]', { hidden: true });
+  expect(await settingValue('language.servers')).toEqual([{ ...lua, languages: { '.luau': 'luau' } }]);
 });
 
 test('Escape clears a search', async () => {

@@ -4,6 +4,8 @@ import type { Capability } from './caller.ts';
 export interface JsonSchema {
   type?: string | string[];
   description?: string;
+  /** In a setting, `model` asks for a way to choose one. */
+  format?: string;
   default?: unknown;
   enum?: unknown[];
   minimum?: number;

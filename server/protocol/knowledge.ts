@@ -4,7 +4,8 @@ import { ModelName } from './models.ts';
 /** A setting that names a model, or is empty. */
 export const ModelSetting = z
   .string()
-  .refine((name) => name === '' || ModelName.safeParse(name).success, 'Write it as <provider name>/<model>');
+  .refine((name) => name === '' || ModelName.safeParse(name).success, 'Write it as <provider name>/<model>')
+  .meta({ format: 'model' });
 
 export const Hit = z.object({
   path: z.string(),

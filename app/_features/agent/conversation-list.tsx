@@ -1,5 +1,5 @@
 import type { Conversation } from '@protocol/agents.ts';
-import { Bot, CircleAlert, Ellipsis, MessageSquare, Search } from 'lucide-react';
+import { Bot, CircleAlert, Ellipsis, MessageSquare, SearchX } from 'lucide-react';
 import { type ReactNode, useDeferredValue, useState } from 'react';
 import { useCollection, useQuery } from '@/_client/index.ts';
 import { useActivePane, type ViewProps } from '@/_shell/index.ts';
@@ -11,10 +11,10 @@ import {
   ErrorState,
   formatRelativeTime,
   IconButton,
-  Input,
   ListRow,
   Loading,
   Menu,
+  SearchInput,
   Spinner,
   showMenu,
 } from '@/_ui/index.ts';
@@ -86,20 +86,22 @@ export default function ConversationList({ projectId }: ViewProps): ReactNode {
     .sort((a, b) => b.updatedAt - a.updatedAt);
   return (
     <div className="flex size-full min-h-0 flex-col">
-      <Input
+      <SearchInput
         data-autofocus
-        className="mx-2 mb-2 shrink-0"
-        icon={Search}
-        aria-label="Search conversations"
-        placeholder="Search conversations"
+        label="Search conversations"
         maxLength={200}
         value={typed}
-        onChange={(event) => setTyped(event.target.value)}
+        onChange={setTyped}
+        className="mx-2 mb-2 shrink-0"
       />
       {query && found.error ? (
         <ErrorState title="The search failed" message={found.error} onRetry={found.reload} />
       ) : shown.length === 0 ? (
-        <EmptyState title="No match" description="No title or message holds those words." />
+        <EmptyState
+          icon={SearchX}
+          title="No conversation matches"
+          description="No title or message holds those words."
+        />
       ) : (
         <div data-rows className="flex min-h-0 flex-1 flex-col overflow-y-auto pb-2">
           {shown.slice(0, limit).map((conversation) => (

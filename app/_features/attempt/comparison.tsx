@@ -2,7 +2,7 @@ import { Columns3 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useCollection } from '@/_client/index.ts';
 import { type PaneProps, runCommand } from '@/_shell/index.ts';
-import { Button, EmptyState, Loading, SegmentedControl, Toolbar, tryTo } from '@/_ui/index.ts';
+import { Button, EmptyState, Loading, SegmentedControl, Toolbar, ToolbarTitle, tryTo } from '@/_ui/index.ts';
 import { remove } from './actions.tsx';
 import { Column } from './column.tsx';
 import { AppView, ChangesView, TestsView } from './views.tsx';
@@ -28,10 +28,10 @@ export default function Comparison({ pane, projectId, isVisible }: PaneProps): R
   }
   return (
     <div className="flex size-full flex-col">
-      <Toolbar className="gap-2! pl-3!">
-        <h2 className="min-w-0 flex-1 truncate text-muted" data-tip={attempts[0].task}>
-          {attempts[0].task}
-        </h2>
+      <Toolbar>
+        <ToolbarTitle>
+          <span data-tip={attempts[0].task}>{attempts[0].task}</span>
+        </ToolbarTitle>
         <SegmentedControl label="Compare" value={view} options={OPTIONS} onChange={setView} />
         <Button
           size="sm"

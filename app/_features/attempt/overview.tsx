@@ -152,10 +152,12 @@ export default function Overview({ isVisible }: PaneProps): ReactNode {
     );
   const count = (state: Conversation['state']): number =>
     sections.flatMap(({ all }) => all).filter((each) => !each.parentId && each.state === state).length;
+  const outsiders = new Set(requests.flatMap(({ caller }) => (caller.kind === 'agent' ? [] : caller.id)));
+  const waiting = count('needsYou') + outsiders.size;
   return (
     <div className="@container flex size-full flex-col">
-      <Toolbar className="gap-2! px-3!">
-        <Badge tone={count('needsYou') > 0 ? 'warning' : 'neutral'}>{count('needsYou')} waiting for you</Badge>
+      <Toolbar>
+        <Badge tone={waiting > 0 ? 'warning' : 'neutral'}>{waiting} waiting for you</Badge>
         <Badge tone={count('working') > 0 ? 'accent' : 'neutral'}>{count('working')} working</Badge>
         <Badge>{count('done')} done</Badge>
       </Toolbar>

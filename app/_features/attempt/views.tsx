@@ -6,7 +6,19 @@ import { FileDiff, FlaskConical, Globe } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { call, useCollection, useItem } from '@/_client/index.ts';
 import { contributions, type PaneProps } from '@/_shell/index.ts';
-import { Boundary, Button, DiffView, EmptyState, ErrorState, Loading, toast, tryTo } from '@/_ui/index.ts';
+import {
+  Boundary,
+  Button,
+  DiffView,
+  EmptyState,
+  ErrorState,
+  Loading,
+  ScrollRegion,
+  Toolbar,
+  ToolbarTitle,
+  toast,
+  tryTo,
+} from '@/_ui/index.ts';
 import { ChangeMark, useLiveQuery } from '../checkpoint/index.ts';
 
 export interface ViewProps extends Pick<PaneProps, 'pane' | 'isVisible'> {
@@ -18,14 +30,9 @@ const MAX_FILES_SHOWN = 100;
 
 function Printed({ label, text }: { label: string; text: string }): ReactNode {
   return (
-    <figure
-      // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-      tabIndex={0}
-      aria-label={label}
-      className="wrap-anywhere min-h-0 flex-1 overflow-auto whitespace-pre-wrap p-3 font-mono text-sm"
-    >
+    <ScrollRegion label={label} className="wrap-anywhere flex-1 whitespace-pre-wrap p-3 font-mono text-sm">
       {text}
-    </figure>
+    </ScrollRegion>
   );
 }
 
@@ -123,10 +130,12 @@ export function TestsView({ attempt: { agentId, tests, phase }, isBusy }: ViewPr
   }
   return (
     <>
-      <div className="flex h-9 shrink-0 items-center gap-2 border-b pr-2 pl-3">
-        <code className="flex-1 truncate font-mono text-muted text-sm">{tests.command}</code>
+      <Toolbar>
+        <ToolbarTitle>
+          <code className="text-sm">{tests.command}</code>
+        </ToolbarTitle>
         {button}
-      </div>
+      </Toolbar>
       <Printed label="Test output" text={tests.output} />
     </>
   );

@@ -1,6 +1,23 @@
 import type { ToolInput } from '@api';
 import { BROWSER_PANE } from '@protocol/browser.ts';
-import { EyeOff, Globe, History } from 'lucide-react';
+import {
+  ArrowDownUp,
+  ArrowLeft,
+  ArrowRight,
+  Bug,
+  CircleDot,
+  EyeOff,
+  Globe,
+  History,
+  MonitorSmartphone,
+  RefreshCw,
+  RotateCw,
+  Search,
+  SquareDashedMousePointer,
+  SquareTerminal,
+  ZoomIn,
+  ZoomOut,
+} from 'lucide-react';
 import { call } from '@/_client/index.ts';
 import { activatePane, type Command, openPane } from '@/_shell/index.ts';
 import { isMac } from '@/_ui/index.ts';
@@ -12,6 +29,22 @@ const ZOOMS = [0.25, 0.33, 0.5, 0.67, 0.75, 0.8, 0.9, 1, 1.1, 1.25, 1.5, 1.75, 2
 /** What a command can ask a browser pane to show. */
 export type Part = 'address' | 'find' | 'console' | 'network' | 'devices' | 'pick' | 'record';
 
+const ICONS: Record<string, Command['icon']> = {
+  back: ArrowLeft,
+  forward: ArrowRight,
+  reload: RotateCw,
+  'hard-reload': RefreshCw,
+  find: Search,
+  zoomIn: ZoomIn,
+  zoomOut: ZoomOut,
+  console: SquareTerminal,
+  network: ArrowDownUp,
+  devices: MonitorSmartphone,
+  pick: SquareDashedMousePointer,
+  record: CircleDot,
+  devtools: Bug,
+};
+
 type Keys = Command['keys'];
 
 function inTab(
@@ -21,7 +54,7 @@ function inTab(
   run: (tabId: string, paneId: string, zoom: number) => unknown,
 ): Command {
   return {
-    ...{ id: `browser.${id}`, title, category: 'Browser', keys },
+    ...{ id: `browser.${id}`, title, category: 'Browser', keys, icon: ICONS[id] },
     when: ({ activePane }) => activePane?.kind === BROWSER_PANE,
     run: ({ activePane: pane }) => pane && run(pane.key, pane.paneId, tabOf(pane)?.zoom ?? 1),
   };

@@ -1,9 +1,9 @@
 import { BROWSER_PANE, DEVTOOLS_PANE } from '@protocol/browser.ts';
 import type { Pane } from '@protocol/spaces.ts';
-import { Bug, EyeOff, Globe, History } from 'lucide-react';
+import { Bug, EyeOff, Globe, History, Plus } from 'lucide-react';
 import { lazy } from 'react';
 import { useItem } from '@/_client/index.ts';
-import type { Feature, TabState } from '@/_shell/index.ts';
+import { CommandButton, type Feature, type TabState } from '@/_shell/index.ts';
 import { Spinner } from '@/_ui/index.ts';
 import { commands, HISTORY_PANE } from './commands.ts';
 import { Favicon, nameOf } from './labels.tsx';
@@ -60,6 +60,12 @@ export const feature: Feature = {
       icon: Globe,
       order: 60,
       component: lazy(() => import('./library/tabs-view.tsx')),
+      actions: () => (
+        <>
+          <CommandButton command="browser.history" icon={History} label="Browsing history" />
+          <CommandButton command="browser.newTab" icon={Plus} label="New browser tab" />
+        </>
+      ),
     },
   ],
   commands,
@@ -68,7 +74,7 @@ export const feature: Feature = {
       id: 'browser',
       title: 'Browser',
       icon: Globe,
-      order: 50,
+      order: 47,
       keywords: 'profiles cookies chromium history',
       component: lazy(() => import('./library/profiles-page.tsx')),
     },

@@ -1,19 +1,9 @@
 import type { CustomTool } from '@protocol/connectors.ts';
-import { Cable, Pencil, Plus, Trash2, Wrench } from 'lucide-react';
+import { Pencil, Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { call, useCollection } from '@/_client/index.ts';
 import { useProjectId } from '@/_shell/index.ts';
-import {
-  Badge,
-  Button,
-  confirm,
-  EmptyState,
-  IconButton,
-  Loading,
-  SettingsRow,
-  SettingsSection,
-  tryTo,
-} from '@/_ui/index.ts';
+import { Badge, Button, confirm, IconButton, Loading, SettingsRow, SettingsSection, tryTo } from '@/_ui/index.ts';
 import { Offers } from './offers.tsx';
 import { ServerDialog } from './server-dialog.tsx';
 import { ServerRow } from './server-row.tsx';
@@ -43,11 +33,7 @@ export default function ConnectorsPage(): ReactNode {
         }
       >
         {connectors.length === 0 && (
-          <EmptyState
-            icon={Cable}
-            title="No servers"
-            description="Connect an issue tracker, a database or your docs."
-          />
+          <SettingsRow title="No servers" description="Connect an issue tracker, a database or your docs." />
         )}
         {connectors.map((connector) => (
           <ServerRow key={connector.name} connector={connector} />
@@ -63,7 +49,9 @@ export default function ConnectorsPage(): ReactNode {
           </Button>
         }
       >
-        {tools.length === 0 && <EmptyState icon={Wrench} title="No tools of your own" />}
+        {tools.length === 0 && (
+          <SettingsRow title="No tools of your own" description="Let agents run a script of yours, or call an API." />
+        )}
         {tools.map((tool) => (
           <SettingsRow
             key={tool.name}
@@ -74,7 +62,7 @@ export default function ConnectorsPage(): ReactNode {
             }
             description={tool.description}
           >
-            <IconButton icon={Pencil} label={`Change ${tool.name}`} onClick={() => setDialog({ tool })} />
+            <IconButton icon={Pencil} label={`Edit ${tool.name}`} onClick={() => setDialog({ tool })} />
             <IconButton
               icon={Trash2}
               label={`Remove ${tool.name}`}

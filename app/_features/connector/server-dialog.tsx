@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { call } from '@/_client/index.ts';
-import { Field, FormDialog, Input, Select, Textarea } from '@/_ui/index.ts';
-import { linesOf, pairsOf } from './lines.ts';
+import { Field, FormDialog, Input, linesOf, pairsOf, Select, Textarea } from '@/_ui/index.ts';
+
 import { useFields } from './use-fields.ts';
 
 const KINDS = [
@@ -38,11 +38,7 @@ export function ServerDialog({ onClose }: { onClose(): void }): ReactNode {
             <Input required placeholder="npx" className="font-mono" {...bind('command')} />
           </Field>
           <Field label="Arguments, one a line">
-            <Textarea
-              className="min-h-12 font-mono"
-              placeholder={'-y\n@modelcontextprotocol/server-memory'}
-              {...bind('args')}
-            />
+            <Textarea className="font-mono" placeholder={'-y\n@modelcontextprotocol/server-memory'} {...bind('args')} />
           </Field>
           <Field label="Environment variables, one a line" hint="Kept in the key store.">
             <Textarea className="font-mono" placeholder="NAME=value" {...bind('env')} />

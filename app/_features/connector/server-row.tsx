@@ -7,6 +7,7 @@ import {
   Button,
   confirm,
   Dialog,
+  formatCount,
   IconButton,
   Menu,
   SettingsRow,
@@ -56,7 +57,7 @@ export function ServerRow({ connector }: { connector: Connector }): ReactNode {
     dismissReminder.current = await tryTo('sign in', signIn(name));
   };
   const [label, tone] = STATES[state];
-  const count = tools.length > 0 && `${tools.length} ${tools.length === 1 ? 'tool' : 'tools'}`;
+  const count = tools.length > 0 && formatCount(tools.length, 'tool');
   const menu = [
     { label: 'Show tools', disabled: tools.length === 0, run: () => setShowsTools(true) },
     { label: 'Reconnect', disabled: state === 'off', run: () => call('connector_restart', { name }) },
@@ -87,7 +88,7 @@ export function ServerRow({ connector }: { connector: Connector }): ReactNode {
         <IconButton icon={Ellipsis} label={`Actions for ${name}`} />
       </Menu>
       {showsTools && (
-        <Dialog title={`The tools of ${name}`} size="md" onClose={() => setShowsTools(false)}>
+        <Dialog title={`Tools of “${name}”`} size="md" onClose={() => setShowsTools(false)}>
           <dl className="wrap-anywhere flex flex-col gap-3">
             {tools.map((tool) => (
               <div key={tool.name}>

@@ -2,8 +2,8 @@ import { HTTP_METHODS } from '@protocol/connector-methods.ts';
 import type { CustomTool } from '@protocol/connectors.ts';
 import { type ReactNode, useState } from 'react';
 import { call, useCollection } from '@/_client/index.ts';
-import { Field, FormDialog, Input, Select, Textarea } from '@/_ui/index.ts';
-import { linesOf, pairsOf } from './lines.ts';
+import { Field, FormDialog, Input, linesOf, pairsOf, Select, Textarea } from '@/_ui/index.ts';
+
 import { useFields } from './use-fields.ts';
 
 const KINDS = [
@@ -42,7 +42,7 @@ export function ToolDialog({ tool, onClose }: { tool?: CustomTool | undefined; o
   };
   return (
     <FormDialog
-      title={tool ? `Change custom_${name}` : 'Define a tool'}
+      title={tool ? `Edit custom_${name}` : 'Define a tool'}
       size="md"
       confirmLabel="Save"
       onSave={save}
@@ -61,7 +61,7 @@ export function ToolDialog({ tool, onClose }: { tool?: CustomTool | undefined; o
       </Field>
       <Field label="Arguments, one a line" hint="A ? after the name makes one optional.">
         <Textarea
-          className="min-h-12 font-mono"
+          className="font-mono"
           placeholder={'query: What to look for\nstate?: open or closed'}
           {...bind('parameters')}
         />

@@ -1,8 +1,7 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { call, useCollection, useItem } from '@/_client/index.ts';
-import { IconButton, Loading, SettingsRow, SettingsSection, tryTo } from '@/_ui/index.ts';
-import { AddOrigin } from './add-origin.tsx';
+import { IconButton, Loading, SettingsForm, SettingsRow, SettingsSection, tryTo } from '@/_ui/index.ts';
 
 export function OwnSites({ projectId }: { projectId: string }): ReactNode {
   const project = useItem('projects', projectId);
@@ -24,10 +23,10 @@ export function OwnSites({ projectId }: { projectId: string }): ReactNode {
           <IconButton icon={X} label={`Stop treating ${origin} as the project's own`} onClick={() => unmark(origin)} />
         </SettingsRow>
       ))}
-      <AddOrigin
+      <SettingsForm
         label="Site to mark as the project's own"
         placeholder="http://app.test:8080"
-        action="Mark as own"
+        confirmLabel="Mark as own"
         onAdd={(origin) => call('site_mark_own', { projectId, origin })}
       />
     </SettingsSection>

@@ -3,8 +3,16 @@ import type { SiteRule } from '@protocol/permissions.ts';
 import { X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { call, useCollection } from '@/_client/index.ts';
-import { IconButton, Loading, type Option, Select, SettingsRow, SettingsSection, tryTo } from '@/_ui/index.ts';
-import { AddOrigin } from './add-origin.tsx';
+import {
+  IconButton,
+  Loading,
+  type Option,
+  Select,
+  SettingsForm,
+  SettingsRow,
+  SettingsSection,
+  tryTo,
+} from '@/_ui/index.ts';
 
 const RULES: Option<SiteRule>[] = [
   { value: 'ask', label: 'Ask' },
@@ -50,14 +58,14 @@ export function SiteRules(): ReactNode {
         title={rules?.length ? 'Every other site' : 'Every site'}
         description="An agent in ask mode asks first. One in auto mode has control, but asks before it buys, deletes, publishes, sends or runs a script."
       />
-      <AddOrigin
+      <SettingsForm
         label="Site to add a rule for"
         placeholder="https://mail.example.com"
-        action="Add rule"
+        confirmLabel="Add rule"
         onAdd={(origin) => call('site_set_rule', { profileId, origin, rule: newRule })}
       >
         <Select aria-label="Access for the new rule" value={newRule} options={RULES} onChange={setNewRule} />
-      </AddOrigin>
+      </SettingsForm>
     </SettingsSection>
   );
 }

@@ -1,21 +1,15 @@
 import { Ellipsis } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { call, useSetting } from '@/_client/index.ts';
+import { askForModel } from '@/_features/model/index.ts';
 import { runCommand } from '@/_shell/index.ts';
-import { IconButton, Menu, type MenuEntry, quickPick, tryTo } from '@/_ui/index.ts';
+import { IconButton, Menu, type MenuEntry, tryTo } from '@/_ui/index.ts';
 
 export const MODEL_SETTING = 'knowledge.embeddingModel';
 
 export function chooseModel(): Promise<unknown> {
   return tryTo('set the embedding model', async () => {
-    const value = await quickPick<string>({
-      placeholder: 'Choose an embedding model, or type provider/model',
-      items: call('model_list', {}).then(({ models }) => [
-        ...models.map((model) => ({ value: model, label: model })),
-        { value: '', label: 'None', detail: 'Search by words alone' },
-      ]),
-      fromQuery: (query) => (/^[^/]+\/\S+$/.test(query) ? { value: query, label: `Use ${query}` } : undefined),
-    });
+    const value = await askForModel([{ value: '', label: 'None', detail: 'Search by words alone', group: 'No model' }]);
     if (value !== undefined) await call('settings_set', { key: MODEL_SETTING, value });
   });
 }

@@ -1,7 +1,7 @@
 import { type Problem, SEVERITIES } from '@protocol/language.ts';
 import { baseName, parentOf } from '@protocol/paths.ts';
 import type { ToolProgress } from '@protocol/result.ts';
-import { CircleCheck, CircleX, Info, ListChecks, ListFilter, SearchX, TriangleAlert } from 'lucide-react';
+import { CircleCheck, CircleX, Info, ListChecks, SearchX, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
 import { call, useCollection } from '@/_client/index.ts';
 import { openFile } from '@/_features/editor/index.tsx';
@@ -14,10 +14,10 @@ import {
   EmptyState,
   FileIcon,
   formatCount,
-  Input,
   ListRow,
   Loading,
   Progress,
+  SearchInput,
   Toolbar,
   tryTo,
   VirtualList,
@@ -127,16 +127,8 @@ export default function ProblemsPane({ projectId, reveal }: PaneProps): ReactNod
 
   return (
     <div className="flex size-full flex-col">
-      <Toolbar className="gap-2">
-        <Input
-          data-autofocus
-          icon={ListFilter}
-          aria-label="Filter problems"
-          placeholder="Filter"
-          className="w-56"
-          value={filter}
-          onChange={({ target }) => setFilter(target.value)}
-        />
+      <Toolbar>
+        <SearchInput data-autofocus label="Filter problems" className="mr-1 w-64" value={filter} onChange={setFilter} />
         <span role="status" className="min-w-0 flex-1 truncate text-muted text-sm tabular-nums">
           {progress?.total
             ? `Checked ${progress.done} of ${formatCount(progress.total, 'file')}`
@@ -144,6 +136,7 @@ export default function ProblemsPane({ projectId, reveal }: PaneProps): ReactNod
         </span>
         <Button
           size="sm"
+          variant="ghost"
           icon={progress ? undefined : ListChecks}
           onClick={() => (progress ? running.current?.abort() : checkProject())}
         >

@@ -6,6 +6,8 @@ import { useProjectId } from '@/_shell/index.ts';
 import { Badge, Button, ErrorState, Loading, SettingsRow, SettingsSection, type Tone, tryTo } from '@/_ui/index.ts';
 import { askToAllow } from './approval.ts';
 
+import { OwnServers } from './own-servers.tsx';
+
 type Server = ToolOutput<'language_list'>['servers'][number];
 
 const STATUSES: Record<string, [string, Tone]> = {
@@ -19,7 +21,7 @@ const STATUSES: Record<string, [string, Tone]> = {
 
 function originOf({ isBuiltIn, command, install }: Server): string {
   if (isBuiltIn) return 'Built in';
-  return command ?? (install ? `Install it with: ${install}` : 'Its command was not found');
+  return command ?? (install ? `Install it with \`${install}\`` : 'Its command was not found');
 }
 
 function ServerList({ projectId }: { projectId: string }): ReactNode {
@@ -28,17 +30,13 @@ function ServerList({ projectId }: { projectId: string }): ReactNode {
   const custom = useSetting('language.servers');
   // biome-ignore lint/correctness/useExhaustiveDependencies: the list is made from both
   useEffect(reload, [states, custom]);
-  if (error) return <ErrorState message={error} onRetry={reload} />;
+  if (error) return <ErrorState title="Could not list the servers" message={error} onRetry={reload} />;
   if (!data) return <Loading />;
   return data.servers.map((server) => {
     const { serverId, name, endings, status, needsApproval, isAllowed } = server;
     const [label, tone] = STATUSES[status] ?? [];
     const action = (verb: string, work: () => Promise<unknown>): ReactNode => (
-      <Button
-        size="sm"
-        aria-label={`${verb} ${name}`}
-        onClick={() => tryTo(`${verb.toLowerCase()} ${name}`, work).then(reload)}
-      >
+      <Button aria-label={`${verb} ${name}`} onClick={() => tryTo(`${verb.toLowerCase()} ${name}`, work).then(reload)}>
         {verb}
       </Button>
     );
@@ -68,12 +66,15 @@ function ServerList({ projectId }: { projectId: string }): ReactNode {
 export default function LanguageSettings(): ReactNode {
   const projectId = useProjectId();
   return (
-    <SettingsSection title="Language servers" description="As they stand in this project.">
-      {projectId ? (
-        <ServerList projectId={projectId} />
-      ) : (
-        <SettingsRow title="Open a project to see its language servers." />
-      )}
-    </SettingsSection>
+    <>
+      <SettingsSection title="Language servers" description="As they stand in this project.">
+        {projectId ? (
+          <ServerList projectId={projectId} />
+        ) : (
+          <SettingsRow title="Open a project to see its language servers." />
+        )}
+      </SettingsSection>
+      <OwnServers />
+    </>
   );
 }

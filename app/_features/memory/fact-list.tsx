@@ -7,6 +7,7 @@ import { openPane } from '@/_shell/index.ts';
 import {
   Badge,
   Button,
+  capitalize,
   confirm,
   formatRelativeTime,
   IconButton,
@@ -59,7 +60,7 @@ function FactRow({ fact, subjects, onEdit, onFollow }: Omit<FactListProps, 'fact
             )}
           </span>
           <Badge tone={kind === 'decision' && !supersededBy ? 'accent' : 'neutral'}>
-            {supersededBy ? 'superseded' : kind}
+            {supersededBy ? 'Superseded' : capitalize(kind)}
           </Badge>
         </>
       }

@@ -3,7 +3,7 @@ import { lazy } from 'react';
 import type { Feature } from '@/_shell/index.ts';
 
 export const SetupGuide = lazy(() => import('./setup-guide.tsx'));
-export { pickModel } from './pick-model.ts';
+export { askForModel, pickModel } from './pick-model.ts';
 
 export const feature: Feature = {
   settingsPages: [

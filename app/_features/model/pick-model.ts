@@ -11,14 +11,19 @@ async function modelItems(): Promise<PickItem<string>[]> {
   });
 }
 
-/** Asks for a model, or for one of `others`. The first model ever chosen becomes the default. */
-export async function pickModel<Other = never>(others: PickItem<Other>[] = []): Promise<string | Other | undefined> {
-  const picked = await quickPick<string | Other>({
+/** Asks for a model, or for one of `others`. */
+export function askForModel<Other = never>(others: PickItem<Other>[] = []): Promise<string | Other | undefined> {
+  return quickPick<string | Other>({
     placeholder: 'Choose a model, or type provider/model',
     items: modelItems().then((models) => [...models, ...others]),
     fromQuery: (query) => (/^[^/]+\/\S+$/.test(query) ? { value: query, label: `Use ${query}` } : undefined),
     emptyText: 'No model is listed. Type its name as provider/model.',
   });
+}
+
+/** The same, for a conversation: the first model ever chosen becomes the default. */
+export async function pickModel<Other = never>(others: PickItem<Other>[] = []): Promise<string | Other | undefined> {
+  const picked = await askForModel(others);
   if (typeof picked === 'string' && !readCollection('settings')?.get('models.default')?.value) {
     await call('settings_set', { key: 'models.default', value: picked });
   }

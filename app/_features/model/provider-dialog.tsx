@@ -1,8 +1,7 @@
 import type { Provider, ProviderKind } from '@protocol/models.ts';
-import { messageOf } from '@protocol/result.ts';
 import { type ReactNode, useState } from 'react';
 import { call } from '@/_client/index.ts';
-import { Button, Dialog, Field, Input, Select } from '@/_ui/index.ts';
+import { Field, FormDialog, Input, Select } from '@/_ui/index.ts';
 import { KeyPlace } from './key-place.tsx';
 import { KINDS } from './kinds.ts';
 
@@ -21,8 +20,7 @@ export function ProviderDialog({ provider, initialKind = 'anthropic', onClose }:
   const [baseUrl, setBaseUrl] = useState(provider?.baseUrl ?? '');
   const [apiKey, setApiKey] = useState('');
   const [context, setContext] = useState(String(provider?.contextTokens ?? ''));
-  const [error, setError] = useState<string>();
-  const [isBusy, setBusy] = useState(false);
+
   const usual = KINDS[kind];
 
   const save = async (): Promise<void> => {
@@ -31,72 +29,56 @@ export function ProviderDialog({ provider, initialKind = 'anthropic', onClose }:
       apiKey: apiKey || undefined,
       contextTokens: context ? Number(context) : null,
     };
-    setBusy(true);
-    try {
-      if (provider) await call('model_provider_update', { providerId: provider.providerId, ...fields });
-      else await call('model_provider_add', { name: name || usual.name, kind, ...fields });
-      onClose();
-    } catch (failure) {
-      setError(messageOf(failure));
-      setBusy(false);
-    }
+    if (provider) await call('model_provider_update', { providerId: provider.providerId, ...fields });
+    else await call('model_provider_add', { name: name || usual.name, kind, ...fields });
   };
 
   return (
-    <Dialog
-      title={provider ? `Change ${provider.name}` : 'Add a model provider'}
+    <FormDialog
+      title={provider ? `Edit ${provider.name}` : 'Add a model provider'}
       onClose={onClose}
-      onSubmit={save}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" isBusy={isBusy}>
-            {provider ? 'Save' : 'Add provider'}
-          </Button>
-        </>
-      }
+      onSave={save}
+      confirmLabel={provider ? 'Save' : 'Add provider'}
     >
-      <div className="flex flex-col gap-3">
-        {!provider && (
-          <div className="grid grid-cols-[3fr_2fr] gap-3">
-            <Field label="Kind">
-              <Select value={kind} options={OPTIONS} onChange={setKind} />
-            </Field>
-            <Field label="Name">
-              <Input value={name} placeholder={usual.name} onChange={(event) => setName(event.target.value)} />
-            </Field>
-          </div>
-        )}
-        <Field
-          label="Address"
-          hint={kind === 'openai-compatible' && 'llama.cpp, LM Studio, vLLM, OpenRouter and the like.'}
-        >
-          <Input
-            value={baseUrl}
-            required={kind === 'openai-compatible'}
-            placeholder={usual.address}
-            onChange={(event) => setBaseUrl(event.target.value)}
-          />
-        </Field>
-        <Field label="API key" hint={<KeyPlace />}>
-          <Input
-            type="password"
-            value={apiKey}
-            required={usual.isHosted && !provider && !baseUrl}
-            placeholder={provider?.hasKey ? 'Unchanged' : usual.isHosted ? '' : 'If it needs one'}
-            onChange={(event) => setApiKey(event.target.value)}
-          />
-        </Field>
-        <Field label="Context size, in tokens" error={error}>
-          <Input
-            type="number"
-            min={1024}
-            value={context}
-            placeholder="As the provider says"
-            onChange={(event) => setContext(event.target.value)}
-          />
-        </Field>
-      </div>
-    </Dialog>
+      {!provider && (
+        <div className="grid grid-cols-[3fr_2fr] gap-3">
+          <Field label="Kind">
+            <Select value={kind} options={OPTIONS} onChange={setKind} />
+          </Field>
+          <Field label="Name">
+            <Input value={name} placeholder={usual.name} onChange={(event) => setName(event.target.value)} />
+          </Field>
+        </div>
+      )}
+      <Field
+        label="Address"
+        hint={kind === 'openai-compatible' && 'llama.cpp, LM Studio, vLLM, OpenRouter and the like.'}
+      >
+        <Input
+          value={baseUrl}
+          required={kind === 'openai-compatible'}
+          placeholder={usual.address}
+          onChange={(event) => setBaseUrl(event.target.value)}
+        />
+      </Field>
+      <Field label="API key" hint={<KeyPlace />}>
+        <Input
+          type="password"
+          value={apiKey}
+          required={usual.isHosted && !provider && !baseUrl}
+          placeholder={provider?.hasKey ? 'Unchanged' : usual.isHosted ? '' : 'If it needs one'}
+          onChange={(event) => setApiKey(event.target.value)}
+        />
+      </Field>
+      <Field label="Context size, in tokens">
+        <Input
+          type="number"
+          min={1024}
+          value={context}
+          placeholder="As the provider says"
+          onChange={(event) => setContext(event.target.value)}
+        />
+      </Field>
+    </FormDialog>
   );
 }

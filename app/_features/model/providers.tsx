@@ -53,13 +53,13 @@ export default function Providers(): ReactNode {
             error={listing?.failures.find((failure) => failure.provider === name)?.message}
           >
             {kind === 'ollama' && (
-              <Button size="sm" icon={Download} onClick={() => setOpen({ dialog: 'pull', provider })}>
+              <Button icon={Download} onClick={() => setOpen({ dialog: 'pull', provider })}>
                 Pull a model
               </Button>
             )}
             <IconButton
               icon={Pencil}
-              label={`Change ${name}`}
+              label={`Edit ${name}`}
               onClick={() => setOpen({ dialog: 'provider', provider })}
             />
             <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => remove(provider)} />

@@ -1,7 +1,7 @@
 import { messageOf, type ToolProgress } from '@protocol/result.ts';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { call, isCancelled } from '@/_client/index.ts';
-import { Button, Dialog, Field, formatBytes, Input, Progress, toast } from '@/_ui/index.ts';
+import { Dialog, Field, formatBytes, Input, Progress, toast } from '@/_ui/index.ts';
 
 export function PullDialog({ providerName, onClose }: { providerName: string; onClose(): void }): ReactNode {
   const [name, setName] = useState('');
@@ -35,16 +35,11 @@ export function PullDialog({ providerName, onClose }: { providerName: string; on
       description="Ollama downloads it from its library. An agent needs one that can call tools."
       onClose={onClose}
       onSubmit={pull}
-      footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" isBusy={Boolean(progress)}>
-            Pull
-          </Button>
-        </>
-      }
+      confirmLabel="Pull"
+      isBusy={Boolean(progress)}
+      error={error}
     >
-      <Field label="Model" error={error} hint={total ? `${formatBytes(done)} of ${formatBytes(total)}` : message}>
+      <Field label="Model" hint={total ? `${formatBytes(done)} of ${formatBytes(total)}` : message}>
         <Input
           value={name}
           required
@@ -53,7 +48,7 @@ export function PullDialog({ providerName, onClose }: { providerName: string; on
           onChange={(event) => setName(event.target.value)}
         />
       </Field>
-      {progress && <Progress className="mt-2" label="Download" value={total ? done / total : undefined} />}
+      {progress && <Progress label="Download" value={total ? done / total : undefined} />}
     </Dialog>
   );
 }

@@ -18,7 +18,6 @@ function GrantRow({ grant }: { grant: Grant }): ReactNode {
   return (
     <SettingsRow title={`May ${what}`} description={facts.filter(Boolean).join(' · ')}>
       <Button
-        size="sm"
         aria-label={`Revoke: ${what}`}
         onClick={() => tryTo('revoke the grant', call('grant_revoke', { grantId }))}
       >

@@ -53,7 +53,7 @@ export const feature: Feature = {
       id: 'plugins',
       title: 'Plugins',
       icon: Puzzle,
-      order: 70,
+      order: 48,
       keywords: 'extensions install accessibility audit',
       component: lazy(() => import('./plugins-page.tsx')),
     },

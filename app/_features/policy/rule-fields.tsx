@@ -1,7 +1,7 @@
 import type { Rule } from '@protocol/policies.ts';
 import { DAY_NAMES } from '@protocol/policy-rules.ts';
 import type { ReactNode } from 'react';
-import { Checkbox, capitalize, Field, Input, type Option, Select, Textarea } from '@/_ui/index.ts';
+import { Checkbox, capitalize, Field, Input, linesOf, type Option, Select, Textarea } from '@/_ui/index.ts';
 
 /** Each kind of rule, with what a new one starts as. */
 export const RULES: { label: string; rule: Rule }[] = [
@@ -80,10 +80,7 @@ export function RuleFields({ rule, onChange }: { rule: Rule; onChange(rule: Rule
             onChange={(event) =>
               onChange({
                 ...rule,
-                allow: event.target.value
-                  .split('\n')
-                  .map((line) => line.trim())
-                  .filter(Boolean),
+                allow: linesOf(event.target.value),
               })
             }
           />

@@ -10,8 +10,8 @@ export default function RecentProjects(): ReactNode {
   const projects = useCollection('projects')?.toSorted((a, b) => b.openedAt - a.openedAt);
   if (!projects?.length) return null;
   return (
-    <section data-rows>
-      <h3 className="mb-2 font-medium text-muted text-sm">Recent projects</h3>
+    <section data-rows className="-mx-3">
+      <h3 className="mb-2 px-3 font-medium text-muted text-sm">Recent projects</h3>
       {projects.slice(0, MAX_SHOWN).map(({ projectId, name, path, openedAt }) => (
         <ListRow
           key={projectId}

@@ -1,10 +1,8 @@
 import { SEARCH_KINDS, SEARCH_PROVIDERS, type SearchKind } from '@protocol/research.ts';
-import { Telescope } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { call, useQuery } from '@/_client/index.ts';
 import {
   Button,
-  EmptyState,
   ErrorState,
   Field,
   FormDialog,
@@ -61,7 +59,7 @@ async function tryOut(): Promise<void> {
 export default function ResearchPage(): ReactNode {
   const { data, error, reload } = useQuery('research_provider_get', {});
   const [isChoosing, setChoosing] = useState(false);
-  if (error) return <ErrorState message={error} onRetry={reload} />;
+  if (error) return <ErrorState title="Could not read the provider" message={error} onRetry={reload} />;
   if (!data) return <Loading />;
   const { provider } = data;
   const close = (): void => {
@@ -80,11 +78,9 @@ export default function ResearchPage(): ReactNode {
             </Button>
           </SettingsRow>
         ) : (
-          <EmptyState icon={Telescope} title="No search provider" description="Agents can read pages, but not search.">
-            <Button variant="primary" onClick={() => setChoosing(true)}>
-              Choose a provider…
-            </Button>
-          </EmptyState>
+          <SettingsRow title="No search provider" description="Agents can read pages, but not search.">
+            <Button onClick={() => setChoosing(true)}>Choose a provider…</Button>
+          </SettingsRow>
         )}
       </SettingsSection>
       {isChoosing && <ProviderDialog onClose={close} />}

@@ -94,11 +94,11 @@ export default function ConfigurationsDialog({
       }
     >
       <div className="flex min-h-84 gap-4">
-        {error && <ErrorState title="The project cannot be read" message={error} onRetry={reload} />}
+        {error && <ErrorState title="Could not read the project" message={error} onRetry={reload} />}
         {!error && !data && <Loading />}
         {data && (
           <>
-            <div data-rows className="max-h-96 w-56 shrink-0 overflow-y-auto rounded-md border p-1">
+            <div data-rows className="max-h-96 w-56 shrink-0 overflow-y-auto rounded-md border py-1">
               {configurations.map((each) => (
                 <ListRow
                   key={each.name}

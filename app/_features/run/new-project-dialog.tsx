@@ -109,7 +109,7 @@ export default function NewProjectDialog({ source: initial, onClose }: { source:
           return (
             <label
               key={id}
-              className="relative flex gap-2.5 rounded-lg border border-line-strong p-2.5 hover:bg-hover has-checked:border-accent-text has-checked:bg-selected"
+              className="relative flex gap-2.5 rounded-lg last:odd:col-span-2 border border-line-strong p-2.5 hover:bg-hover has-checked:border-accent-text has-checked:bg-selected"
             >
               <input
                 type="radio"

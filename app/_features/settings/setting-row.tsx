@@ -1,7 +1,8 @@
 import type { SettingEntry } from '@protocol/settings.ts';
-import { RotateCcw } from 'lucide-react';
+import { ChevronDown, RotateCcw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { attempt, call } from '@/_client/index.ts';
+import { askForModel } from '@/_features/model/index.ts';
 import { capitalize, fromText, IconButton, kindOf, SchemaControl, SettingsRow, toText, tryTo } from '@/_ui/index.ts';
 
 const WIDTHS = { boolean: '', choice: 'min-w-32', number: 'w-24', text: 'w-64', lines: 'w-64!', json: 'w-64!' };
@@ -25,6 +26,14 @@ export function SettingRow({ entry }: { entry: SettingEntry }): ReactNode {
     setTyped(undefined);
     void tryTo('reset the setting', call('settings_reset', { key }));
   };
+  const chooseModel = async (): Promise<void> => {
+    const model = await askForModel();
+    if (model) await commit(model);
+  };
+  const modelField = schema.format === 'model' && {
+    placeholder: 'provider/model',
+    trailing: <IconButton size="xs" icon={ChevronDown} label={`Choose “${title}”`} onClick={chooseModel} />,
+  };
   const heading = (
     <>
       {title}
@@ -43,6 +52,7 @@ export function SettingRow({ entry }: { entry: SettingEntry }): ReactNode {
         onChange={(text) => setTyped({ over: stored, text })}
         onCommit={commit}
         labelOf={labelOf}
+        {...modelField}
         className={WIDTHS[kindOf(schema)]}
       />
     </SettingsRow>

@@ -1,16 +1,18 @@
 import type { SettingEntry } from '@protocol/settings.ts';
 import { SearchX, Settings2 } from 'lucide-react';
-import { type ReactNode, useEffect, useState } from 'react';
+import { Fragment, type ReactNode, useEffect, useState } from 'react';
 import { useCollection } from '@/_client/index.ts';
-import { contributions, type Page, type PaneProps, SHORTCUTS_SETTING, updatePane } from '@/_shell/index.ts';
+import { contributions, type Page, type PaneProps, updatePane } from '@/_shell/index.ts';
 import {
   Boundary,
   Button,
   capitalize,
   EmptyState,
+  kindOf,
   ListRow,
   Loading,
   SearchInput,
+  SectionHeader,
   SettingsRow,
   SettingsSection,
 } from '@/_ui/index.ts';
@@ -20,18 +22,31 @@ import { findCommands, ShortcutRow } from './shortcut-row.tsx';
 
 type FilledPage = Page & { entries: SettingEntry[] };
 
+/** The headings in the list of pages, by the `order` at which each begins. */
+const GROUPS = [
+  { from: 0, title: 'Workbench' },
+  { from: 50, title: 'Models and agents' },
+  { from: 60, title: 'Access' },
+];
+const USUAL_ORDER = 49;
+
+function groupOf({ order = USUAL_ORDER }: Page): string | undefined {
+  return GROUPS.findLast(({ from }) => order >= from)?.title;
+}
+
 /** The features' pages, and a plain one for each section of settings that has none. */
 function pagesOf(entries: SettingEntry[]): FilledPage[] {
   const sectionOf = ({ key }: SettingEntry): string => key.slice(0, key.indexOf('.'));
   const given = contributions('settingsPages');
   const plain = [...new Set(entries.map(sectionOf))]
     .filter((id) => !given.some((page) => page.id === id))
-    .map((id): Page => ({ id, title: capitalize(id), icon: Settings2, order: 50 }));
+    .map((id): Page => ({ id, title: capitalize(id), icon: Settings2 }));
   return [...given, ...plain]
-    .sort((first, second) => (first.order ?? 50) - (second.order ?? 50))
+    .sort((first, second) => (first.order ?? USUAL_ORDER) - (second.order ?? USUAL_ORDER))
     .map((page) => ({
       ...page,
-      entries: entries.filter((entry) => sectionOf(entry) === page.id && entry.key !== SHORTCUTS_SETTING),
+      // A setting that is too intricate for one control is drawn by its page's component.
+      entries: entries.filter((entry) => sectionOf(entry) === page.id && kindOf(entry.schema) !== 'json'),
     }));
 }
 
@@ -134,20 +149,26 @@ export default function SettingsPane({ pane: { paneId, params }, reveal }: PaneP
             label="Search settings"
             value={query}
             onChange={setQuery}
-            className="m-2 shrink-0"
+            className="m-2 @xl:mb-1 shrink-0"
           />
-          <nav aria-label="Settings pages" className="flex @xl:flex-col gap-px overflow-auto px-1 pb-2">
-            {pages.map(({ id, title, icon: Glyph }) => (
-              <ListRow
-                key={id}
-                icon={<Glyph className="text-muted" />}
-                isSelected={id === shown?.id}
-                ref={id === shown?.id ? keepInView : undefined}
-                onClick={() => open(id)}
-                className="h-7!"
-              >
-                {title}
-              </ListRow>
+          <nav aria-label="Settings pages" className="flex @xl:flex-col overflow-auto px-1 pb-2">
+            {GROUPS.map(({ title: group }) => (
+              <Fragment key={group}>
+                <SectionHeader title={group} className="@max-xl:hidden" />
+                {pages
+                  .filter((page) => groupOf(page) === group)
+                  .map(({ id, title, icon: Glyph }) => (
+                    <ListRow
+                      key={id}
+                      icon={<Glyph className="size-3.5 text-muted" />}
+                      isSelected={id === shown?.id}
+                      ref={id === shown?.id ? keepInView : undefined}
+                      onClick={() => open(id)}
+                    >
+                      {title}
+                    </ListRow>
+                  ))}
+              </Fragment>
             ))}
           </nav>
         </div>

@@ -1,12 +1,12 @@
-import { BookOpen, RefreshCw } from 'lucide-react';
+import { RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useQuery } from '@/_client/index.ts';
 import { useProjectId } from '@/_shell/index.ts';
-import { Badge, Button, EmptyState, ErrorState, Loading, SettingsRow, SettingsSection } from '@/_ui/index.ts';
+import { Badge, Button, ErrorState, Loading, SettingsRow, SettingsSection } from '@/_ui/index.ts';
 
 export default function SkillsPage(): ReactNode {
   const { data, error, isLoading, reload } = useQuery('skill_inspect', { projectId: useProjectId() ?? undefined });
-  if (error) return <ErrorState message={error} onRetry={reload} />;
+  if (error) return <ErrorState title="Could not list the skills" message={error} onRetry={reload} />;
   if (!data) return <Loading />;
   const { skills, problems, library } = data;
   return (
@@ -20,8 +20,7 @@ export default function SkillsPage(): ReactNode {
       }
     >
       {skills.length + problems.length === 0 && (
-        <EmptyState
-          icon={BookOpen}
+        <SettingsRow
           title="No skills yet"
           description={`Put a folder with a \`SKILL.md\` in the project's \`.agents/skills\`, or in \`${library}\` for all projects.`}
         />

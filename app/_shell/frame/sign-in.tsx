@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { useConnection } from '@/_client/index.ts';
-import { Banner, Button, CopyButton, Input, Logo } from '@/_ui/index.ts';
+import { Banner, Button, CopyLine, Input, Logo } from '@/_ui/index.ts';
 
 /** For a window with no address bar, and for a link whose address a tunnel has changed. Only its fragment is used. */
 function LinkForm(): ReactNode {
@@ -39,13 +39,7 @@ export function SignIn(): ReactNode {
           <Logo className="size-9" />
           <h1 className="mt-5 font-semibold text-xl">Sign in to Berth</h1>
           <p className="mt-4 mb-2 text-muted">Run this on the machine where Berth is running:</p>
-          <div className="flex h-8 items-center gap-2 rounded-md border bg-inset pr-1 pl-2.5 font-mono">
-            <span aria-hidden className="select-none text-faint">
-              $
-            </span>
-            <code className="flex-1">berth url</code>
-            <CopyButton text="berth url" label="Copy the command" />
-          </div>
+          <CopyLine name="the command" text="berth url" />
           <p className="mt-4 mb-2 text-muted">Then open the link that it prints, or paste it here:</p>
           <LinkForm />
           <p className="mt-5 text-faint text-sm">Each link works once. This browser then stays signed in.</p>

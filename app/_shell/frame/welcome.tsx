@@ -46,7 +46,7 @@ export function Welcome(): ReactNode {
             <p className="text-muted">Your code, terminals and browser in one workbench, shared with your agents.</p>
           </div>
         </div>
-        <div className="grid grid-cols-[repeat(auto-fit,minmax(180px,1fr))] gap-3">
+        <div className="grid grid-cols-[repeat(auto-fit,minmax(min(240px,100%),1fr))] gap-3">
           {contributions('welcomeActions').map(({ title, description, icon: Glyph, command, args }) => (
             <button
               key={title}

@@ -3,7 +3,7 @@ import { Fragment, type ReactNode, useMemo, useState } from 'react';
 import { Button } from '../controls/button.tsx';
 import { formatCount } from '../format.ts';
 import { ScrollRegion } from '../layout/scroll-region.tsx';
-import { type DiffLine, parseDiff } from './parse-diff.ts';
+import { type DiffLine, parseDiff, withPlainGaps } from './parse-diff.ts';
 
 /** Lines drawn at first, and added by each click. */
 const PAGE = 400;
@@ -51,7 +51,7 @@ function Line({ line, onComment }: { line: DiffLine } & Pick<DiffViewProps, 'onC
 
 /** A unified diff, as text. Bound its height with `className`. */
 export function DiffView({ diff, onComment, below, className }: DiffViewProps): ReactNode {
-  const lines = useMemo(() => parseDiff(diff), [diff]);
+  const lines = useMemo(() => withPlainGaps(parseDiff(diff)), [diff]);
   const [limit, setLimit] = useState(PAGE);
   return (
     <ScrollRegion label="Changes" className={clsx('font-mono text-sm leading-5', className)}>

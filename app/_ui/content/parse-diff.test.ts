@@ -25,3 +25,8 @@ test('files are named when there are several', () => {
   const notes = parseDiff(diff).filter(({ kind, text }) => kind === 'note' && !text.startsWith('@@'));
   expect(notes.map(({ text }) => text)).toEqual(['one', 'two']);
 });
+
+test("a hunk's header becomes a gap, but a line that looks like one stays", () => {
+  const lines = withPlainGaps(parseDiff('@@ -1 +1 @@\n-a\n+@@ -1 +1 @@\n@@ -9 +9 @@ main\n b\n'));
+  expect(lines.map(({ text }) => text)).toEqual(['a', '@@ -1 +1 @@', '⋯ main', 'b']);
+});

@@ -42,3 +42,11 @@ export function parseDiff(diff: string): DiffLine[] {
   }
   return files.length === 1 ? lines.filter((line) => line !== files[0]) : lines;
 }
+
+/** The gutter has the line numbers, so a hunk's header is only a gap, and above the first line not even that. */
+export function withPlainGaps(lines: DiffLine[]): DiffLine[] {
+  return lines.flatMap((line, position) => {
+    if (line.kind !== 'note' || !HUNK.test(line.text)) return line;
+    return position === 0 ? [] : { ...line, text: line.text.replace(HUNK, '⋯') };
+  });
+}

@@ -16,6 +16,9 @@ export interface SchemaControlProps {
   /** Lets a choice or a switch be left unset. */
   isOptional?: boolean;
   labelOf?(choice: string): string;
+  /** For a field of one line. */
+  placeholder?: string | undefined;
+  trailing?: ReactNode;
   className?: string;
 }
 
@@ -51,6 +54,13 @@ export function SchemaControl(props: SchemaControlProps): ReactNode {
     if (key === 'Enter') onCommit?.(text);
   };
   return (
-    <Input {...field} inputMode={kind === 'number' ? 'decimal' : 'text'} onKeyDown={onKeyDown} className={className} />
+    <Input
+      {...field}
+      placeholder={props.placeholder}
+      trailing={props.trailing}
+      inputMode={kind === 'number' ? 'decimal' : 'text'}
+      onKeyDown={onKeyDown}
+      className={className}
+    />
   );
 }

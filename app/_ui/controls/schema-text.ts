@@ -1,5 +1,7 @@
 import type { JsonSchema } from '@protocol/catalogue.ts';
 
+import { linesOf } from './lines.ts';
+
 export type SchemaKind = 'boolean' | 'choice' | 'number' | 'text' | 'lines' | 'json';
 
 /** A nullable schema as its other half. */
@@ -35,7 +37,7 @@ export function fromText(schema: JsonSchema, text: string): unknown {
   if (text === '' && withoutNull(schema) !== schema) return null;
   if (kind === 'text') return text;
   if (kind === 'choice') return choicesOf(schema).find((choice) => String(choice) === text);
-  if (kind === 'lines') return text.split('\n').flatMap((line) => line.trim() || []);
+  if (kind === 'lines') return linesOf(text);
   try {
     return JSON.parse(text);
   } catch {

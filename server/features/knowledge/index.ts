@@ -40,8 +40,7 @@ export function createKnowledge(core: Core, services: Services) {
   const { projects, driver, models, agents } = services;
   const model = core.settings.define('knowledge.embeddingModel', {
     title: 'Embedding model',
-    description:
-      'As <provider name>/<model>. It is sent all the text that is indexed. With none, search goes by words alone.',
+    description: 'It is sent all the text that is indexed. With none, search goes by words alone.',
     schema: ModelSetting,
     default: '',
   });

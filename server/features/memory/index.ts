@@ -32,7 +32,7 @@ export function createMemory(
   });
   const model = core.settings.define('memory.model', {
     title: 'Model for learning facts',
-    description: "As <provider name>/<model>. With none, it is the conversation's own, or else the default model.",
+    description: "With none, it is the conversation's own, or else the default model.",
     schema: ModelSetting,
     default: '',
   });

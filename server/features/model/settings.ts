@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Core, Setting } from '../../core/index.ts';
-import { ModelName } from '../../protocol/models.ts';
+import { ModelSetting } from '../../protocol/knowledge.ts';
 
 export const ContextTokens = z.int().min(1024).max(100_000_000);
 
@@ -14,10 +14,8 @@ export function defineSettings({ settings }: Core): ModelSettings {
   return {
     defaultModel: settings.define('models.default', {
       title: 'Default model',
-      description: 'For new conversations and commit messages, as <provider name>/<model>.',
-      schema: z
-        .string()
-        .refine((name) => name === '' || ModelName.safeParse(name).success, 'Write it as <provider name>/<model>'),
+      description: 'For new conversations and commit messages.',
+      schema: ModelSetting,
       default: '',
     }),
     ollamaContext: settings.define('models.ollamaContext', {

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Core, Setting } from '../../core/index.ts';
-import { ModelName } from '../../protocol/models.ts';
+import { ModelSetting } from '../../protocol/knowledge.ts';
 
 export interface WorkerSettings {
   cheapModel: Setting<string>;
@@ -12,8 +12,8 @@ export function defineSettings({ settings }: Core): WorkerSettings {
   return {
     cheapModel: settings.define('agents.workerModel', {
       title: 'Cheaper model for workers',
-      description: "As provider/model, for the steps that an agent marks as simple. Empty uses the agent's own.",
-      schema: z.string().refine((name) => name === '' || ModelName.safeParse(name).success, 'Give provider/model'),
+      description: "For the steps that an agent marks as simple. Empty uses the agent's own.",
+      schema: ModelSetting,
       default: '',
     }),
     most: settings.define('agents.maxWorkers', {

@@ -1,5 +1,5 @@
 import type { Attachment } from '@protocol/agents.ts';
-import { baseName } from '@protocol/paths.ts';
+import { baseName, parentOf } from '@protocol/paths.ts';
 import clsx from 'clsx';
 import { CircleAlert, Globe, Paperclip, SquareTerminal } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
@@ -74,7 +74,7 @@ export function useSlashCommands({ projectId, agentId }: ComposerPlace, query: s
 
 function MentionRow({ mention }: { mention: Mention }): ReactNode {
   const isCommand = mention.kind === 'command';
-  const kind = mention.kind === 'file' ? mention.path : mention.kind !== 'problems' && mention.kind;
+  const kind = mention.kind === 'file' ? parentOf(mention.path) : mention.kind !== 'problems' && mention.kind;
   return (
     <>
       {!isCommand && <AttachmentIcon attachment={mention} />}

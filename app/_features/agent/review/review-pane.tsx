@@ -25,7 +25,7 @@ export default function ReviewPane({ pane, reveal }: PaneProps): ReactNode {
   });
 
   const entry = data?.entries[0];
-  if (error) return <ErrorState title="Could not load the changes" message={error} onRetry={reload} />;
+  if (error) return <ErrorState title="Could not read the changes" message={error} onRetry={reload} />;
   if (!data || entry?.kind !== 'turn') return <Loading />;
   const send = async (): Promise<void> => {
     await call('agent_send', { agentId, text: messageFrom(comments) });
@@ -34,8 +34,8 @@ export default function ReviewPane({ pane, reveal }: PaneProps): ReactNode {
   };
   return (
     <div className="flex size-full flex-col">
-      <Toolbar className="pl-3">
-        <h2 className="shrink-0 font-medium">{formatCount(entry.files.length, 'file')} changed</h2>
+      <Toolbar>
+        <h2 className="shrink-0 pl-1 font-medium">{formatCount(entry.files.length, 'file')} changed</h2>
         <span className="min-w-0 flex-1 truncate pl-1 text-faint text-sm">
           {comments.length === 0 && "Click a line's number to comment"}
         </span>

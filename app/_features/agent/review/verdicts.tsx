@@ -37,17 +37,8 @@ function UnclearDialog({
       description="They happened while its commands ran, so they could also be yours or another program's. Tick those to undo along with its own edits."
       onClose={onClose}
       onSubmit={() => onUndo(confirmed)}
-      footer={
-        <>
-          <Button variant="ghost" className="mr-auto" onClick={() => setConfirmed(files.map(({ path }) => path))}>
-            Tick all
-          </Button>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary">
-            Undo changes
-          </Button>
-        </>
-      }
+      confirmLabel="Undo changes"
+      aside={<Button onClick={() => setConfirmed(files.map(({ path }) => path))}>Tick all</Button>}
     >
       <div className="flex max-h-64 flex-col gap-1.5 overflow-y-auto p-0.5">
         {files.map(({ path, change }) => (

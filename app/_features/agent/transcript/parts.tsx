@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import { ChevronRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useQuery } from '@/_client/index.ts';
-import { Dialog } from '@/_ui/index.ts';
+import { Dialog, ScrollRegion } from '@/_ui/index.ts';
 
 /** A line that opens to show more. What is closed is not drawn. */
 export function Disclosure({ label, children }: { label: ReactNode; children: ReactNode }): ReactNode {
@@ -27,14 +27,12 @@ export function Disclosure({ label, children }: { label: ReactNode; children: Re
 
 export function Output({ text, label }: { text: string; label: string }): ReactNode {
   return (
-    <figure
-      // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-      tabIndex={0}
-      aria-label={label}
-      className="wrap-anywhere max-h-56 overflow-y-auto whitespace-pre-wrap px-2.5 py-2 font-mono text-muted text-sm leading-4.5"
+    <ScrollRegion
+      label={label}
+      className="wrap-anywhere max-h-56 whitespace-pre-wrap px-2.5 py-2 font-mono text-muted text-sm leading-4.5"
     >
       {text}
-    </figure>
+    </ScrollRegion>
   );
 }
 

@@ -15,7 +15,7 @@ import {
   Wrench,
 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { capitalize, DiffView, formatDuration, type Icon, Spinner } from '@/_ui/index.ts';
+import { capitalize, DiffView, describeValue, formatDuration, type Icon, Spinner } from '@/_ui/index.ts';
 import { Output, Picture } from './parts.tsx';
 
 const ICONS: Record<string, Icon> = {
@@ -53,9 +53,7 @@ function StatusIcon({ entry: { status, name, diff } }: { entry: EntryOf<'tool'> 
 }
 
 function argumentsOf({ input, diff }: EntryOf<'tool'>): string {
-  const lines = Object.entries(input).map(
-    ([key, value]) => `${key}: ${typeof value === 'string' ? value : JSON.stringify(value)}`,
-  );
+  const lines = Object.entries(input).map(([key, value]) => `${key}: ${describeValue(value)}`);
   return diff ? '' : lines.join('\n');
 }
 

@@ -1,8 +1,8 @@
 import type { Tab } from '@protocol/browser.ts';
-import { Ban, Bug, ListFilter, X } from 'lucide-react';
+import { Ban, Bug, X } from 'lucide-react';
 import { type PointerEvent, type ReactNode, useState } from 'react';
 import { call } from '@/_client/index.ts';
-import { Checkbox, IconButton, Input, SegmentedControl, Toolbar, tryTo } from '@/_ui/index.ts';
+import { Checkbox, IconButton, SearchInput, SegmentedControl, Toolbar, tryTo } from '@/_ui/index.ts';
 import { ConsoleLog } from './console.tsx';
 import { NetworkLog } from './network.tsx';
 
@@ -53,19 +53,18 @@ export default function Drawer({
       />
       <Toolbar>
         <SegmentedControl label="Log" value={name} options={DRAWERS} onChange={onChange} />
-        <Input
-          icon={ListFilter}
-          aria-label="Filter the log"
+        <SearchInput
+          label="Filter the log"
           placeholder="Filter"
           value={filter}
-          onChange={({ target }) => setFilter(target.value)}
-          className="mx-1 h-6! flex-1"
+          onChange={setFilter}
+          className="mx-1 max-w-64 flex-1"
         />
         <Checkbox
           label="Errors"
           checked={onlyErrors}
           onChange={setOnlyErrors}
-          className="mr-1 text-muted text-sm @max-sm:hidden"
+          className="mr-auto text-muted text-sm @max-sm:hidden"
         />
         <IconButton
           icon={Ban}

@@ -55,7 +55,7 @@ function Details({ entry, onClose }: { entry: RequestEntry; onClose(): void }): 
         </p>
         <IconButton icon={X} label="Close the details" onClick={onClose} />
       </div>
-      {error && <ErrorState message={error} onRetry={reload} />}
+      {error && <ErrorState title="Could not read the request" message={error} onRetry={reload} />}
       <Section title="Failure" text={failure} />
       <Section title="Request body" text={data?.requestBody} />
       {body?.isBase64 && mimeType?.startsWith('image/') && (
@@ -90,6 +90,9 @@ export function NetworkLog({ tab, filter, onlyErrors }: LogProps): ReactNode {
         <FollowingList label="Requests" entries={entries}>
           {(entry) => {
             const { id, status, method, url, type, bytes, durationMs, error } = entry;
+            const [path, query] = (url.startsWith(`${entry.origin}/`) ? url.slice(entry.origin.length) : url).split(
+              /(\?.*)/,
+            );
             const figures = (
               <span className="flex text-right tabular-nums @max-xs:hidden">
                 <span className="w-18 @max-md:hidden">{type}</span>
@@ -107,14 +110,15 @@ export function NetworkLog({ tab, filter, onlyErrors }: LogProps): ReactNode {
             return (
               <ListRow
                 icon={outcome}
+                detail={query}
                 trailing={figures}
                 isSelected={id === selectedId}
                 data-tip={url.slice(0, 300)}
                 onClick={() => setSelectedId(id)}
               >
-                <span className={clsx('font-mono text-sm', hasFailed(entry) && 'text-danger')}>
-                  {method !== 'GET' && `${method} `}
-                  {url.startsWith(`${entry.origin}/`) ? url.slice(entry.origin.length) : url}
+                {/* Right to left, so that a long path loses its start and keeps its name. */}
+                <span dir="rtl" className={clsx('block truncate font-mono text-sm', hasFailed(entry) && 'text-danger')}>
+                  <bdi dir="ltr">{method === 'GET' ? path : `${method} ${path}`}</bdi>
                 </span>
               </ListRow>
             );

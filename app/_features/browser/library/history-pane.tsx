@@ -1,5 +1,5 @@
 import { DEFAULT_PROFILE } from '@protocol/browser.ts';
-import { History, Search, X } from 'lucide-react';
+import { History, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { call, useCollection, useQuery } from '@/_client/index.ts';
 import type { PaneProps } from '@/_shell/index.ts';
@@ -10,9 +10,9 @@ import {
   ErrorState,
   formatRelativeTime,
   IconButton,
-  Input,
   ListRow,
   Loading,
+  SearchInput,
   Select,
   Toolbar,
   tryTo,
@@ -46,16 +46,7 @@ export default function HistoryPane({ pane, isVisible }: PaneProps): ReactNode {
   return (
     <div className="flex size-full flex-col">
       <Toolbar>
-        <Input
-          data-autofocus
-          icon={Search}
-          aria-label="Search history"
-          placeholder="Search history"
-          maxLength={2000}
-          value={query}
-          onChange={({ target }) => setQuery(target.value)}
-          className="flex-1"
-        />
+        <SearchInput data-autofocus label="Search history" value={query} onChange={setQuery} className="mr-auto w-64" />
         {profiles.length > 1 && (
           <Select
             aria-label="Profile"
@@ -64,16 +55,16 @@ export default function HistoryPane({ pane, isVisible }: PaneProps): ReactNode {
             onChange={setChosenId}
           />
         )}
-        <Button variant="ghost" onClick={askToClear}>
+        <Button size="sm" variant="ghost" onClick={askToClear}>
           Clear…
         </Button>
       </Toolbar>
-      {error && <ErrorState message={error} onRetry={reload} />}
+      {error && <ErrorState title="Could not read the history" message={error} onRetry={reload} />}
       {!error && !data && <Loading />}
       {data?.visits.length === 0 && (
         <EmptyState
           icon={History}
-          title={query ? 'No page matches' : 'No history'}
+          title={query ? 'No page matches' : 'No history yet'}
           description={!query && 'Pages that you visit appear here. Private tabs add none.'}
         />
       )}

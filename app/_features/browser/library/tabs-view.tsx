@@ -1,8 +1,8 @@
-import { Globe, History, Plus } from 'lucide-react';
+import { Globe } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useCollection } from '@/_client/index.ts';
 import { runCommand, useSpace } from '@/_shell/index.ts';
-import { Button, EmptyState, IconButton, Loading, SectionHeader } from '@/_ui/index.ts';
+import { Button, EmptyState, Loading, SectionHeader } from '@/_ui/index.ts';
 import { foldersOf, PinnedTabs, TabRow } from './tab-rows.tsx';
 
 export default function TabsView(): ReactNode {
@@ -15,7 +15,9 @@ export default function TabsView(): ReactNode {
         title="No browser tabs"
         description="Pin the pages that you return to, and they wait here."
       >
-        <Button onClick={() => runCommand('browser.newTab')}>New browser tab</Button>
+        <Button variant="primary" onClick={() => runCommand('browser.newTab')}>
+          New browser tab
+        </Button>
       </EmptyState>
     );
   }
@@ -29,10 +31,7 @@ export default function TabsView(): ReactNode {
           <PinnedTabs tabs={pinned} />
         </div>
       )}
-      <SectionHeader title="Open">
-        <IconButton icon={History} size="xs" label="Browsing history" onClick={() => runCommand('browser.history')} />
-        <IconButton icon={Plus} size="xs" label="New browser tab" onClick={() => runCommand('browser.newTab')} />
-      </SectionHeader>
+      {pinned.length > 0 && pinned.length < tabs.length && <SectionHeader title="Open" />}
       {tabs.map((tab) => !tab.pinned && <TabRow key={tab.tabId} tab={tab} folders={folders} />)}
     </div>
   );

@@ -69,7 +69,7 @@ function ExportDialog({ tab: { tabId, projectId }, onClose }: { tab: Tab; onClos
         aria-label="Test code"
         value={error ?? text}
         wrap="off"
-        className="mt-2 h-80 w-full resize-none rounded-md border bg-inset p-3 font-mono text-sm leading-5"
+        className="h-80 w-full resize-none rounded-md border bg-inset p-3 font-mono text-sm leading-5"
       />
     </Dialog>
   );

@@ -11,7 +11,7 @@ import { Surface, type SurfaceHandle } from '../surface/surface.tsx';
 import { Banners } from './banners.tsx';
 import { DeviceBar, isEmulating } from './device-bar.tsx';
 import { FailurePage } from './failure-page.tsx';
-import { FindBar, type Found } from './find-bar.tsx';
+import { type Found, PageFindBar } from './find-bar.tsx';
 import { PickBar, usePicker } from './picker.tsx';
 import { hasPrompt, Prompts } from './prompts.tsx';
 import { StartPage } from './start-page.tsx';
@@ -106,7 +106,7 @@ function OpenTab({ tab, isVisible, isActive, reveal, focusRequest }: PaneProps &
           </div>
         )}
         {findRequest > 0 && (
-          <FindBar
+          <PageFindBar
             {...{ found, request: findRequest }}
             onFind={(text, step) => surface.current?.send({ type: 'find', text, step })}
             onClose={() => {

@@ -1,7 +1,7 @@
 import type { Tab, TabFailure } from '@protocol/browser.ts';
 import { Ban, Frown, PackageOpen, PlugZap, ShieldAlert, WifiOff } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button, CopyButton, EmptyState, type Icon, type Tone } from '@/_ui/index.ts';
+import { Button, CopyLine, EmptyState, type Icon, type Tone } from '@/_ui/index.ts';
 import { hostOf } from '../labels.tsx';
 import { go } from './actions.ts';
 
@@ -21,16 +21,15 @@ const CAUSES: [RegExp, string][] = [
 
 /** Text with commands in backticks, each of which can be copied. */
 function Instructions({ text }: { text: string }): ReactNode {
-  return text.split(/(`[^`]+`)/).map((part) =>
-    part.startsWith('`') ? (
-      <span key={part} className="my-1.5 flex items-start gap-1 rounded-md border bg-inset py-1 pr-1 pl-2 text-left">
-        <code className="flex-1 py-1 font-mono text-fg text-sm">{part.slice(1, -1)}</code>
-        <CopyButton label="Copy the command" text={part.slice(1, -1)} />
-      </span>
-    ) : (
-      part
-    ),
-  );
+  return text
+    .split(/(`[^`]+`)/)
+    .map((part) =>
+      part.startsWith('`') ? (
+        <CopyLine key={part} name="the command" text={part.slice(1, -1)} className="my-1.5" />
+      ) : (
+        part
+      ),
+    );
 }
 
 function describe(

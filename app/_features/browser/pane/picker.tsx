@@ -66,7 +66,7 @@ export function PickBar({ tab: { tabId, projectId }, picker }: { tab: Tab; picke
     clear();
   };
   return (
-    <section aria-label="Picked element" className={`${PLACE} flex-wrap p-2`}>
+    <section aria-label="Picked element" className={`${PLACE} flex-wrap justify-end p-2`}>
       {screenshot && (
         <img
           src={`data:image/png;base64,${screenshot}`}
@@ -74,7 +74,7 @@ export function PickBar({ tab: { tabId, projectId }, picker }: { tab: Tab; picke
           className="h-10 w-14 rounded-sm border bg-inset object-contain"
         />
       )}
-      <div className="mr-2 min-w-0 max-w-64">
+      <div className="min-w-0 max-w-64 grow">
         <p className="truncate font-mono text-sm">
           {component && <span className="text-accent-text">{component} </span>}
           {label}
@@ -83,18 +83,18 @@ export function PickBar({ tab: { tabId, projectId }, picker }: { tab: Tab; picke
           {source ? `${source.path}:${source.line}` : 'The page does not tell its source'}
         </p>
       </div>
-      {source && projectId && (
-        <Button size="sm" icon={Code} onClick={() => openSource(projectId, source)}>
-          Open source
-        </Button>
-      )}
-      {pickListeners.length > 0 && (
-        <Button size="sm" icon={Sparkles} onClick={sendToAgent}>
-          Send to agent
-        </Button>
-      )}
-      <CopyButton label="Copy its selector" text={selector} />
-      <IconButton icon={X} label="Dismiss" onClick={clear} />
+      <div className="flex items-center gap-1">
+        {source && projectId && (
+          <IconButton icon={Code} label="Open source" onClick={() => openSource(projectId, source)} />
+        )}
+        <CopyButton label="Copy its selector" text={selector} />
+        {pickListeners.length > 0 && (
+          <Button size="sm" icon={Sparkles} onClick={sendToAgent}>
+            Send to agent
+          </Button>
+        )}
+        <IconButton icon={X} label="Dismiss" onClick={clear} />
+      </div>
     </section>
   );
 }

@@ -9,10 +9,12 @@ import {
   EmptyState,
   ErrorState,
   formatCount,
+  formatDateTime,
   formatRelativeTime,
   ListRow,
   Loading,
   Toolbar,
+  ToolbarTitle,
   toast,
   tryTo,
 } from '@/_ui/index.ts';
@@ -39,13 +41,13 @@ function Details({ entry }: { entry: Entry }): ReactNode {
   const to = entry.change === 'deleted' ? 'before' : 'after';
   return (
     <div className="flex min-w-0 flex-1 flex-col">
-      <Toolbar className="pl-3">
-        <span className="min-w-0 flex-1 truncate text-muted">
-          {authorOf(entry)} {entry.change} <span className="text-fg">{path}</span>,{' '}
-          {new Date(entry.at).toLocaleString()}
-        </span>
+      <Toolbar>
+        <ToolbarTitle detail={formatDateTime(entry.at)}>
+          {authorOf(entry)} {entry.change} <span className="text-fg">{path}</span>
+        </ToolbarTitle>
         <Button
           size="sm"
+          variant="ghost"
           icon={Undo2}
           onClick={() => change('undo the change', call('history_undo', { groupId }), 'Change undone')}
         >
@@ -53,6 +55,7 @@ function Details({ entry }: { entry: Entry }): ReactNode {
         </Button>
         <Button
           size="sm"
+          variant="ghost"
           icon={RotateCcw}
           onClick={() => change('restore the file', call('history_restore', { entryId, to }), 'Version restored')}
         >
@@ -60,7 +63,7 @@ function Details({ entry }: { entry: Entry }): ReactNode {
         </Button>
       </Toolbar>
       {error ? (
-        <ErrorState message={error} onRetry={reload} />
+        <ErrorState title="Could not read this version" message={error} onRetry={reload} />
       ) : data ? (
         <DiffEditor original={data.before ?? ''} modified={data.after ?? ''} path={path} />
       ) : (
@@ -79,7 +82,7 @@ export default function HistoryPane({ pane, projectId }: PaneProps): ReactNode {
     projectId ?? '',
     (update) => (update.type === 'reset' || !path || update.events.includes(path)) && reload(),
   );
-  if (error) return <ErrorState message={error} onRetry={reload} />;
+  if (error) return <ErrorState title="Could not read the history" message={error} onRetry={reload} />;
   if (!data) return <Loading />;
   const chosen = data.entries.find(({ entryId }) => entryId === chosenId) ?? data.entries[0];
   if (!chosen)

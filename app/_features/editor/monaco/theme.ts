@@ -102,8 +102,15 @@ const INTERFACE = {
     'list.activeSelectionForeground',
     'quickInputList.focusForeground',
     'editorSuggestWidget.selectedForeground',
+    // A diff colours its brackets whatever the options say.
+    ...[1, 2, 3].map((depth) => `editorBracketHighlight.foreground${depth}`),
   ],
-  faint: ['editorLineNumber.foreground', 'editorCodeLens.foreground', 'descriptionForeground'],
+  faint: [
+    'editorLineNumber.foreground',
+    'diffEditor.unchangedRegionForeground',
+    'editorCodeLens.foreground',
+    'descriptionForeground',
+  ],
   'accent-text': [
     'focusBorder',
     'editorCursor.foreground',

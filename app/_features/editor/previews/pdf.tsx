@@ -1,7 +1,7 @@
 import { messageOf } from '@protocol/result.ts';
 import type { PDFDocumentProxy } from 'pdfjs-dist';
 import { type CSSProperties, type ReactNode, useEffect, useRef, useState } from 'react';
-import { ErrorState, formatCount, Loading } from '@/_ui/index.ts';
+import { ErrorState, formatCount, Loading, ScrollRegion } from '@/_ui/index.ts';
 import { importAsset } from '../monaco/api.ts';
 import { useRoom, ZoomBar } from './zoom.tsx';
 import './pdf.css';
@@ -100,16 +100,14 @@ export function Pdf({ url, name }: { url: string; name: string }): ReactNode {
   const numbers = Array.from({ length: loaded.pdf.numPages }, (_, index) => index + 1);
   return (
     <>
-      <section
+      <ScrollRegion
         ref={ref}
-        aria-label={`Preview of ${name}`}
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
-        tabIndex={0}
+        label={`Preview of ${name}`}
         data-autofocus
-        className="flex min-h-0 flex-1 flex-col items-center-safe gap-4 overflow-auto bg-inset p-4 outline-none"
+        className="flex flex-1 flex-col items-center-safe gap-4 bg-inset p-4 outline-none"
       >
         {room.width > 0 && numbers.map((number) => <Page key={number} {...loaded} number={number} scale={scale} />)}
-      </section>
+      </ScrollRegion>
       <ZoomBar scale={scale} isFitted={zoom === undefined} max={4} onChange={setZoom}>
         {formatCount(numbers.length, 'page')}
       </ZoomBar>

@@ -1,6 +1,6 @@
 import { ImageOff } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { EmptyState } from '@/_ui/index.ts';
+import { EmptyState, ScrollRegion } from '@/_ui/index.ts';
 import { useRoom, ZoomBar } from './zoom.tsx';
 
 const CHEQUERS = 'repeating-conic-gradient(var(--color-pressed) 0 25%, var(--color-surface) 0 50%) 0 0 / 16px 16px';
@@ -22,13 +22,11 @@ export function Picture({ url, name }: { url: string; name: string }): ReactNode
   const scale = zoom ?? (size ? Math.max(0.01, Math.min(1, room.width / size.width, room.height / size.height)) : 1);
   return (
     <>
-      <section
+      <ScrollRegion
         ref={ref}
-        aria-label={`Preview of ${name}`}
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
-        tabIndex={0}
+        label={`Preview of ${name}`}
         data-autofocus
-        className="grid min-h-0 flex-1 place-items-center-safe overflow-auto bg-inset p-4 outline-none"
+        className="grid flex-1 place-items-center-safe bg-inset p-4 outline-none"
       >
         <img
           src={url}
@@ -44,7 +42,7 @@ export function Picture({ url, name }: { url: string; name: string }): ReactNode
           }
           onError={() => setBrokenUrl(url)}
         />
-      </section>
+      </ScrollRegion>
       <ZoomBar scale={scale} isFitted={zoom === undefined} max={16} onChange={setZoom}>
         {size && `${size.width} × ${size.height}`}
       </ZoomBar>

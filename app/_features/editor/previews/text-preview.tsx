@@ -2,7 +2,7 @@ import { mediaTypeOf } from '@protocol/editor.ts';
 import { baseName } from '@protocol/paths.ts';
 import { FileText } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
-import { EmptyState, Markdown } from '@/_ui/index.ts';
+import { EmptyState, Markdown, ScrollRegion } from '@/_ui/index.ts';
 import type { CodeEditor, ProjectFile, TextModel } from '../monaco/api.ts';
 import { openFile } from '../open.ts';
 import { useMediaUrl } from './media.ts';
@@ -78,15 +78,9 @@ function MarkdownPreview({ file, editor, text }: Omit<PreviewProps, 'model'> & {
     return true;
   };
   return (
-    <section
-      ref={frame}
-      aria-label={`Preview of ${baseName(file.path)}`}
-      // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
-      tabIndex={0}
-      className="min-h-0 flex-1 overflow-auto px-8 py-4 outline-none"
-    >
+    <ScrollRegion ref={frame} label={`Preview of ${baseName(file.path)}`} className="flex-1 px-8 py-4 outline-none">
       <Markdown text={text} resolveImage={resolveImage} onLink={onLink} className="mx-auto max-w-3xl" />
-    </section>
+    </ScrollRegion>
   );
 }
 

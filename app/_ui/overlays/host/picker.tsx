@@ -133,7 +133,7 @@ export function Picker<Value>(props: PickerProps<Value>): ReactNode {
               onClick={() => onPick(value)}
               className={clsx(
                 'flex h-8 select-none items-center gap-2.5 rounded-md px-2 pointer-coarse:h-10',
-                position === selected && 'bg-pressed',
+                position === selected && 'bg-selected',
               )}
             >
               {icon && <span className="grid size-4 shrink-0 place-items-center text-muted">{icon}</span>}
