@@ -109,6 +109,19 @@ test('the editor marks unsaved changes in its gutter, and tells who wrote the ot
   await waitForText(page, 'Tester: First', '.git-blame-column');
 });
 
+test('a commit with no identity asks for one in a single form, and then goes through', async () => {
+  const { repository } = await open({ 'a.txt': '1' });
+  repository.git('config', '--remove-section', 'user');
+  repository.git('config', 'user.useConfigOnly', 'true');
+  repository.write({ 'a.txt': '2' });
+  await page.waitForSelector(row('a.txt, modified'));
+  await page.type('[aria-label="Commit message"]', 'Second');
+  await press(page, 'Control+Enter');
+  await page.waitForSelector('[role="dialog"] input:focus');
+  await page.keyboard.type('Skipper\tskipper@example.com\n');
+  await until(() => repository.git('log', '-1', '--format=%s %an %ae') === 'Second Skipper skipper@example.com\n');
+});
+
 test("a remote's request for a password is answered in a dialog, and reaches no log", async () => {
   const { repository } = await open({ 'a.txt': '1' });
   repository.git('update-server-info');

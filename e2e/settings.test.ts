@@ -93,7 +93,7 @@ test('a recorded shortcut runs its command, ahead of the default that had those 
   await press(page, 'KeyD');
   await waitForText(page, 'needed for typing');
   await press(page, 'F6');
-  await waitForText(page, 'also the shortcut for View: Focus next part');
+  await waitForText(page, 'also the shortcut for “View: Focus next part”');
   await press(page, 'Enter');
   await page.waitForSelector('[aria-label="Reset the shortcut for Open debug panel"]');
   expect(await settingValue('keyboard.shortcuts')).toEqual({ 'debug.open': ['F6'] });

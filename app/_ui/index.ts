@@ -40,7 +40,7 @@ export { VirtualList, type VirtualListHandle } from './layout/virtual-list.tsx';
 export { Dialog, Popover } from './overlays/dialog.tsx';
 export { FormDialog } from './overlays/form-dialog.tsx';
 export { ContextMenu, Menu, type MenuEntry, showMenu } from './overlays/menu.tsx';
-export { choose, confirm, type PickItem, prompt, quickPick } from './overlays/questions.ts';
+export { askInDialog, choose, confirm, type PickItem, prompt, quickPick } from './overlays/questions.ts';
 export { toast, tryTo } from './overlays/toast.ts';
 export { saveFile } from './save-file.ts';
 export { applyTheme, currentTheme, loadMonoFont, type Theme, tokenColor, useTheme, watchTheme } from './theme.ts';

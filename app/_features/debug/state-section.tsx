@@ -6,7 +6,7 @@ import { JsonView } from './json-view.tsx';
 import { QueryView } from './query-view.tsx';
 
 export default function StateSection(): ReactNode {
-  const [name, setName] = useState('clients');
+  const [name, setName] = useState('spaces');
   const state = useQuery('app_state', { name });
   return (
     <QueryView query={state}>

@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { createPatch } from 'diff';
 import fc from 'fast-check';
-import { parseDiff } from './parse-diff.ts';
+import { parseDiff, withPlainGaps } from './parse-diff.ts';
 
 test('every changed line is shown at its number, even one that looks like a header', () => {
   const line = fc.constantFrom('a', 'b', '', '-- a/x', '++ b/x', 'diff --git', '@@ -1 +1 @@', 'index 1');

@@ -47,7 +47,8 @@ export interface PickOptions<Value> {
 type Asked =
   | ({ type: 'choose' } & ChooseOptions<unknown>)
   | ({ type: 'prompt' } & PromptOptions)
-  | ({ type: 'pick' } & PickOptions<unknown>);
+  | ({ type: 'pick' } & PickOptions<unknown>)
+  | { type: 'own'; render(answer: (value?: unknown) => void): ReactNode };
 
 export type Question = Asked & { id: number; answer(value?: unknown): void };
 
@@ -80,6 +81,11 @@ export async function confirm(options: Wording & { confirmLabel?: string; isDang
 /** Undefined when cancelled. */
 export function prompt(options: PromptOptions): Promise<string | undefined> {
   return ask({ type: 'prompt', ...options });
+}
+
+/** A question that draws its own dialog. The first answer counts, and none means that it was cancelled. */
+export function askInDialog<Value>(render: (answer: (value?: Value) => void) => ReactNode): Promise<Value | undefined> {
+  return ask({ type: 'own', render });
 }
 
 /** A filterable list. Undefined when cancelled. */

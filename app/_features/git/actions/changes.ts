@@ -2,7 +2,8 @@ import { baseName } from '@protocol/paths.ts';
 import { failureOf } from '@protocol/result.ts';
 import { call } from '@/_client/index.ts';
 import { offerUndo } from '@/_features/checkpoint/index.ts';
-import { choose, confirm, formatCount, prompt, tryTo } from '@/_ui/index.ts';
+import { confirm, formatCount, tryTo } from '@/_ui/index.ts';
+import { setIdentity } from './identity.tsx';
 import { runTask } from './tasks.ts';
 
 export function init(projectId: string): Promise<unknown> {
@@ -49,26 +50,6 @@ export async function discardAll(projectId: string, paths: string[] = ['.']): Pr
         await call('git_discard', { projectId, paths, force: true });
     }
   });
-}
-
-/** Resolves to whether it was set. */
-export async function setIdentity(projectId: string): Promise<boolean> {
-  const title = 'Who makes these commits?';
-  const name = await prompt({ title, label: 'Your name', confirmLabel: 'Next' });
-  const email =
-    name && (await prompt({ title, label: 'Your email', placeholder: 'you@example.com', confirmLabel: 'Next' }));
-  if (!name || !email) return false;
-  const global = await choose({
-    title: `Commit as ${name} <${email}>`,
-    choices: [
-      { value: true, label: 'In all repositories' },
-      { value: false, label: 'In this repository', variant: 'primary' },
-    ],
-  });
-  return (
-    global !== undefined &&
-    Boolean(await tryTo('set your identity', call('git_set_identity', { projectId, name, email, global })))
-  );
 }
 
 /** Resolves to whether the commit was made. Where git only lacks an answer, it asks the user and tries again. */

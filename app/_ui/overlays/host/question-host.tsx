@@ -1,5 +1,5 @@
 import { messageOf } from '@protocol/result.ts';
-import { type ReactNode, useEffect, useState } from 'react';
+import { Fragment, type ReactNode, useEffect, useState } from 'react';
 import { Button } from '../../controls/button.tsx';
 import { Field, Input } from '../../controls/fields.tsx';
 import { type PickItem, type Question, useQuestions } from '../questions.ts';
@@ -103,5 +103,6 @@ export function QuestionHost(): ReactNode {
   const question = useQuestions(({ questions }) => questions[0]);
   if (question?.type === 'choose') return <Choice key={question.id} question={question} />;
   if (question?.type === 'prompt') return <Prompt key={question.id} question={question} />;
+  if (question?.type === 'own') return <Fragment key={question.id}>{question.render(question.answer)}</Fragment>;
   return question && <QuickPick key={question.id} question={question} />;
 }

@@ -29,7 +29,8 @@ function useTipTarget(): HTMLElement | undefined {
       hide();
       if (element) timer = setTimeout(() => element.isConnected && show(element), delay);
     };
-    addEventListener('pointerover', (event) => event.pointerType === 'mouse' && !event.buttons && aim(event), options);
+    // Not `pointerover`, which also comes when a dialog closes under a mouse at rest.
+    addEventListener('pointermove', (event) => event.pointerType === 'mouse' && !event.buttons && aim(event), options);
     addEventListener('keyup', (event) => event.key === 'Tab' && aim(event), options);
     for (const type of ['pointerdown', 'keydown', 'wheel', 'blur']) addEventListener(type, hide, options);
     document.documentElement.addEventListener('pointerleave', hide, { signal: controller.signal });
