@@ -118,7 +118,9 @@ test('a commit with no identity asks for one in a single form, and then goes thr
   await page.type('[aria-label="Commit message"]', 'Second');
   await press(page, 'Control+Enter');
   await page.waitForSelector('[role="dialog"] input:focus');
-  await page.keyboard.type('Skipper\tskipper@example.com\n');
+  await page.keyboard.type('Skipper');
+  await press(page, 'Tab');
+  await page.keyboard.type('skipper@example.com\n');
   await until(() => repository.git('log', '-1', '--format=%s %an %ae') === 'Second Skipper skipper@example.com\n');
 });
 

@@ -14,7 +14,7 @@ export { Button, IconButton } from './controls/button.tsx';
 export { CopyButton, CopyLine, copyText } from './controls/copy-button.tsx';
 export { Field, Input, type Option, Select, Textarea } from './controls/fields.tsx';
 export { FindBar } from './controls/find-bar.tsx';
-export { linesOf, pairsOf } from './controls/lines.ts';
+export { linesOf, pairsOf, variablesOf } from './controls/lines.ts';
 export { SchemaControl } from './controls/schema-control.tsx';
 export { fromText, kindOf, toText } from './controls/schema-text.ts';
 export { SearchInput } from './controls/search-input.tsx';

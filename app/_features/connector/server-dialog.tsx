@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { call } from '@/_client/index.ts';
-import { Field, FormDialog, Input, linesOf, pairsOf, Select, Textarea } from '@/_ui/index.ts';
+import { Field, FormDialog, Input, linesOf, pairsOf, Select, Textarea, variablesOf } from '@/_ui/index.ts';
 
 import { useFields } from './use-fields.ts';
 
@@ -19,7 +19,7 @@ export function ServerDialog({ onClose }: { onClose(): void }): ReactNode {
     call(
       'connector_add',
       kind === 'stdio'
-        ? { name, command, args: linesOf(args), env: pairsOf(env, '=') }
+        ? { name, command, args: linesOf(args), env: variablesOf(env) }
         : { name, url, headers: pairsOf(headers, ':'), clientId: clientId || undefined },
     );
   return (

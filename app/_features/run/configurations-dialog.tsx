@@ -3,7 +3,19 @@ import type { RunConfiguration } from '@protocol/run.ts';
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { call, useQuery } from '@/_client/index.ts';
-import { Badge, Button, Checkbox, Dialog, ErrorState, Field, Input, ListRow, Loading, Textarea } from '@/_ui/index.ts';
+import {
+  Badge,
+  Button,
+  Checkbox,
+  Dialog,
+  ErrorState,
+  Field,
+  Input,
+  ListRow,
+  Loading,
+  Textarea,
+  variablesOf,
+} from '@/_ui/index.ts';
 
 interface Draft {
   /** The configuration that it started from. */
@@ -28,18 +40,6 @@ function draftOf(original: RunConfiguration | undefined, defaultName: string | n
     variables: variables.join('\n'),
     isDefault: defaultName === null || name === defaultName,
   };
-}
-
-/** Lines as in a .env file: `NAME=value`, perhaps quoted or exported, and comments. */
-function parseVariables(text: string): Record<string, string> {
-  const entries = [
-    ...text.matchAll(/^[ \t]*(?:#.*|(?:export +)?(\w+) *= *(?:"([^"]*)" *|'([^']*)' *|(.*))|(\S.*))$/gm),
-  ];
-  const stray = entries.find((entry) => entry[5])?.[5];
-  if (stray) throw new Error(`Write each variable as NAME=value, which “${stray}” is not.`);
-  return Object.fromEntries(
-    entries.flatMap(([, name, double, single, bare]) => (name ? [[name, double ?? single ?? bare?.trim() ?? '']] : [])),
-  );
 }
 
 export default function ConfigurationsDialog({
@@ -72,7 +72,7 @@ export default function ConfigurationsDialog({
       (each) => each.source === 'saved' && each.name === name.trim() && each.name !== savedName,
     );
     if (isTaken) throw new Error(`A configuration named ${name} exists already.`);
-    await call('configuration_save', { projectId, name, command, folder, env: parseVariables(variables), isDefault });
+    await call('configuration_save', { projectId, name, command, folder, env: variablesOf(variables), isDefault });
     if (savedName && savedName !== name.trim()) await call('configuration_delete', { projectId, name: savedName });
   };
   const finish = (work: Promise<unknown>): Promise<void> =>

@@ -15,3 +15,15 @@ export function pairsOf(text: string, separator: string): Record<string, string>
     }),
   );
 }
+
+/** Lines as in a .env file: `NAME=value`, perhaps quoted or exported, and comments. */
+export function variablesOf(text: string): Record<string, string> {
+  const entries = [
+    ...text.matchAll(/^[ \t]*(?:#.*|(?:export +)?(\w+) *= *(?:"([^"]*)" *|'([^']*)' *|(.*))|(\S.*))$/gm),
+  ];
+  const stray = entries.find((entry) => entry[5])?.[5];
+  if (stray) throw new Error(`Write each variable as NAME=value, which “${stray}” is not.`);
+  return Object.fromEntries(
+    entries.flatMap(([, name, double, single, bare]) => (name ? [[name, double ?? single ?? bare?.trim() ?? '']] : [])),
+  );
+}

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { Field, FormDialog, Input, linesOf, pairsOf, Textarea } from '@/_ui/index.ts';
+import { Field, FormDialog, Input, linesOf, Textarea, variablesOf } from '@/_ui/index.ts';
 
 interface Props {
   onStart(acp: { command: string; args: string[]; env: Record<string, string> }): unknown;
@@ -11,7 +11,7 @@ export function CustomAgentDialog({ onStart, onClose }: Props): ReactNode {
   const [args, setArgs] = useState('');
   const [env, setEnv] = useState('');
   const start = (): void => {
-    const acp = { command: command.trim(), args: linesOf(args), env: pairsOf(env, '=') };
+    const acp = { command: command.trim(), args: linesOf(args), env: variablesOf(env) };
     // It can take minutes to start, which the pane shows.
     void onStart(acp);
   };

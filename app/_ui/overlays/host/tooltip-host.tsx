@@ -39,6 +39,13 @@ function useTipTarget(): HTMLElement | undefined {
       clearTimeout(timer);
     };
   }, []);
+  useEffect(() => {
+    if (!target) return;
+    // An element that is removed or hidden shrinks to nothing, and sends no event of its own.
+    const observer = new ResizeObserver(() => target.checkVisibility() || setTarget(undefined));
+    observer.observe(target);
+    return () => observer.disconnect();
+  }, [target]);
   return target;
 }
 
