@@ -50,6 +50,7 @@ async function make(target: Target, format: Format): Promise<Exported | undefine
   });
   if (answer !== 'rename') return answer && make({ ...target, overwrite: true }, format);
   const path = await prompt({
+    label: 'Path in the project',
     title: 'Export to',
     initialValue: target.path,
     confirmLabel: 'Export',
