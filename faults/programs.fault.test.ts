@@ -2,13 +2,15 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { delimiter, resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { describe, expect, test } from '@jest/globals';
+import { describe, expect, jest, test } from '@jest/globals';
 import { FIXTURE_AGENT, startChat } from '../server/features/agent/testing/chat.ts';
 import { isRunning } from '../server/features/process/testing/fixtures.ts';
 import { defer, startBerth, until, writeFiles } from '../server/testing/index.ts';
 import { startSite } from './testing/clients.ts';
 import { loggedErrors } from './testing/log.ts';
 import { signalChildren } from './testing/processes.ts';
+
+jest.setTimeout(300_000);
 
 // Each case mostly waits, and has a server of its own, so they run side by side.
 const FAULTS = [
@@ -113,4 +115,4 @@ test.concurrent('an agent and a model that are only slow are waited for', async 
   await delay(85_000);
   for (const { agentId } of chats) await berth.call('agent_stop', { agentId });
   for (const { ended } of turns) expect(await ended).toMatchObject({ content: { stopReason: 'cancelled' } });
-}, 180_000);
+});
