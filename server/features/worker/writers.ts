@@ -100,7 +100,7 @@ export class Writers {
   private keepForTurn(record: ConversationRecord): void {
     const { agentId, turn } = record;
     if (!turn || [...this.holds].some((each) => each.agentId === agentId && each.isOver?.() === false)) return;
-    this.holds.add({ ...this.holdOf(record), isOver: () => record.turn !== turn || record.question !== undefined });
+    this.holds.add({ ...this.holdOf(record), isOver: () => record.turn !== turn || turn.askedAt !== undefined });
   }
 
   private async enter({ caller, signal, progress }: WriteAttempt): Promise<Dispose> {

@@ -12,6 +12,17 @@ export interface ReviewParts {
   editor: Editor;
 }
 
+/** A file before and after. A side that is not text is undefined. */
+export function textsOf(editor: Editor, { readBefore, readAfter }: Difference): Promise<(Text | undefined)[]> {
+  return Promise.all(
+    [readBefore(), readAfter()].map(async (reading) => {
+      const bytes = await reading;
+      const text = bytes && (await editor.decode(bytes));
+      return text && toLf(text);
+    }),
+  );
+}
+
 /** What is known of one turn's effect on the files, from its checkpoints and the writes that Berth saw. */
 export class TurnChanges {
   private constructor(
@@ -79,18 +90,10 @@ export class TurnChanges {
   private async timeline(path: string, guess: (comesOrGoes: boolean) => Author): Promise<Segment[] | undefined> {
     const difference = this.differences.get(path);
     const writes = this.writes.get(path);
-    const [before, after] = difference
-      ? await Promise.all([this.textOf(difference.readBefore()), this.textOf(difference.readAfter())])
-      : [];
+    const [before, after] = difference ? await textsOf(this.editor, difference) : [];
     const ends = before === undefined || after === undefined ? undefined : { before, after };
     return ends || writes
       ? timelineOf(writes ?? [], ends, (from, to) => guess(from === null || to === null))
       : undefined;
-  }
-
-  private async textOf(reading: Promise<Buffer | null>): Promise<Text | undefined> {
-    const bytes = await reading;
-    const text = bytes && (await this.editor.decode(bytes));
-    return text && toLf(text);
   }
 }

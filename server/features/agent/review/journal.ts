@@ -5,7 +5,7 @@ import { messageOf, type ToolResult } from '../../../protocol/result.ts';
 import { unifiedDiff } from '../../editor/index.ts';
 import { KEPT_TURNS, MAX_RESULT_CHARACTERS, MAX_REVIEWED_FILES } from '../limits.ts';
 import type { Turn } from '../turns/turn.ts';
-import { type ReviewParts, TurnChanges } from './changes.ts';
+import { type ReviewParts, TurnChanges, textsOf } from './changes.ts';
 import type { Segment, Text } from './timeline.ts';
 
 type Write = Segment & { agentId: string; turnSeq: number; path: string };
@@ -20,7 +20,8 @@ export class Journal {
     private readonly turns: ReadonlyMap<string, Turn>,
   ) {
     parts.editor.written.on(({ projectId, ...write }) => {
-      for (const turn of turns.values()) if (turn.record.projectId === projectId) this.noteWrite(turn, write);
+      for (const turn of turns.values())
+        if (turn.record.projectId === projectId && !turn.state.restCheckpointId) this.noteWrite(turn, write);
     });
     core.registry.calling.on(({ caller, toolName, args, result }) => {
       // What a worker does is part of its parent's turn too.
@@ -32,9 +33,9 @@ export class Journal {
   }
 
   async begin(turn: Turn): Promise<void> {
-    if (turn.state.checkpointId) return;
+    if (turn.state.checkpointId) return void (await this.wake(turn));
     try {
-      turn.state.checkpointId = await this.checkpoint(turn, 'Before', turn.signal);
+      turn.state.checkpointId = await this.checkpoint(turn, 'Before a turn of', turn.signal);
       await turn.save();
     } catch (error) {
       if (turn.signal.aborted) return;
@@ -46,20 +47,25 @@ export class Journal {
     }
   }
 
-  /** Resolves once the turn's checkpoint and its writes so far are stored. */
-  async settled(turn: Turn): Promise<void> {
-    await Promise.all([turn.ready, this.writing]);
+  /** The turn is about to wait for an answer, perhaps for days. Whatever changes from here on is not its doing. */
+  async rest(turn: Turn): Promise<void> {
+    await this.settled(turn);
+    if (turn.state.checkpointId)
+      turn.state.restCheckpointId = await this.checkpoint(turn, 'At a question in').catch(() => undefined);
   }
 
   async end(turn: Turn): Promise<Pick<EntryOf<'turn'>, 'files' | 'checkpoints'>> {
     await this.settled(turn);
     const { agentId } = turn.record;
-    const { seq, checkpointId: before, hasActed, mayHaveChangedFiles, claimedPaths } = turn.state;
-    const needsLook = before && (hasActed || mayHaveChangedFiles);
-    const after = needsLook ? await this.checkpoint(turn, 'After').catch(() => undefined) : undefined;
+    const { state } = turn;
+    const { seq, checkpointId: before } = state;
+    const needsLook = before && (state.hasActed || state.mayHaveChangedFiles);
+    const after = needsLook
+      ? ((await this.wake(turn)) ?? (await this.checkpoint(turn, 'After a turn of').catch(() => undefined)))
+      : undefined;
     const checkpoints = before && after ? { before, after } : undefined;
     const changes = await TurnChanges.load(this.parts, agentId, seq, checkpoints);
-    const files = await changes.files(mayHaveChangedFiles, claimedPaths);
+    const files = await changes.files(state.mayHaveChangedFiles, state.claimedPaths);
     if (files.length > MAX_REVIEWED_FILES) {
       await turn.notice(
         'warning',
@@ -70,8 +76,38 @@ export class Journal {
     return { files: files.slice(0, MAX_REVIEWED_FILES), checkpoints };
   }
 
+  /** Resolves once the turn's checkpoint and its writes so far are stored. */
+  private async settled(turn: Turn): Promise<void> {
+    await Promise.all([turn.ready, this.writing]);
+  }
+
+  /** Notes all that changed during a rest as others' work, and resolves to the checkpoint that ends the rest. */
+  private async wake(turn: Turn): Promise<string | undefined> {
+    const { restCheckpointId: from, seq: turnSeq } = turn.state;
+    if (!from) return undefined;
+    const { agentId } = turn.record;
+    try {
+      const to = await this.checkpoint(turn, 'After a question in');
+      for (const difference of await this.parts.checkpoints.differences(from, to)) {
+        // For what is not text, it is enough to know that it changed.
+        const [before = `\0${from}`, after = `\0${to}`] = await textsOf(this.parts.editor, difference);
+        await this.store({ agentId, turnSeq, path: difference.path, author: 'other', before, after });
+      }
+      return to;
+    } catch (err) {
+      this.core.log.warn({ err }, 'what changed while a turn rested is not known');
+      // None of the changes in the folders that it made or moved is now sure to be its own.
+      turn.state.mayHaveChangedFiles ||= turn.state.claimedPaths.length > 0;
+      turn.state.claimedPaths = [];
+      return undefined;
+    } finally {
+      turn.state.restCheckpointId = undefined;
+      this.inOrder(turn.save());
+    }
+  }
+
   private async checkpoint({ record }: Turn, when: string, signal?: AbortSignal): Promise<string> {
-    const label = `${when} a turn of “${record.title}”`;
+    const label = `${when} “${record.title}”`;
     return (await this.parts.checkpoints.create(record.projectId, { label, signal })).checkpointId;
   }
 
@@ -91,7 +127,7 @@ export class Journal {
     this.inOrder(this.writing.then(() => this.store(data)));
   }
 
-  /** A run of saves by others is kept as one, since a turn can wait for its answer through days of them. */
+  /** A run of saves by others is kept as one, since a long turn can see thousands of them. */
   private async store(data: Write): Promise<void> {
     const { turnWrite } = this.parts.db;
     const { agentId, turnSeq, path, author, before, after } = data;
@@ -112,9 +148,11 @@ export class Journal {
     this.inOrder(turn.save());
     if (!/_(create|move|copy|delete|restore)$/.test(name)) return;
     const input = tool.input.safeParse({ projectId: turn.record.projectId, ...(args as object) });
-    const subject = input.success
-      ? await Promise.resolve(tool.subject?.(input.data, turn.caller)).catch(() => undefined)
-      : undefined;
+    // A new folder is empty, so no file in it is this call's work.
+    const subject =
+      input.success && input.data.kind !== 'folder'
+        ? await Promise.resolve(tool.subject?.(input.data, turn.caller)).catch(() => undefined)
+        : undefined;
     void result.then(({ ok }) => ok && turn.state.claimedPaths.push(...(subject?.paths ?? [])));
   }
 

@@ -20,6 +20,8 @@ export interface TurnState {
   resumes: number;
   tokens: number;
   checkpointId?: string | undefined;
+  /** The files as they were at its question. It is set until what others did in the wait has been noted. */
+  restCheckpointId?: string | undefined;
   /** It made a call that is not a read. */
   hasActed?: boolean | undefined;
   /** It did something, such as run a command, that may have changed any file. */

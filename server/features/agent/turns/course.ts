@@ -86,7 +86,7 @@ export class Course {
 
   /** Leaves the turn open, with all that it needs to go on stored. Nothing runs until the answer comes. */
   async awaitAnswer(turn: Turn): Promise<void> {
-    await this.parts.journal.settled(turn);
+    await this.parts.journal.rest(turn);
     turn.state.askedAt = Date.now();
     await turn.save({ activity: null, isUnread: true, updatedAt: Date.now() });
   }

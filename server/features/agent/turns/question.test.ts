@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from '@jest/globals';
-import { startBerth, type TestBerth, until } from '../../../testing/index.ts';
+import { startBerth, type TestBerth, until, writeFiles } from '../../../testing/index.ts';
 import { addModel, type Reply, type ScriptedModel } from '../../model/testing/index.ts';
 import { startChat } from '../testing/chat.ts';
 
@@ -45,6 +45,40 @@ test("the answer continues the turn after a crash, with one checkpoint and one r
   expect(checkpoints.filter(({ label }) => label.startsWith('Before a turn'))).toHaveLength(1);
   await berth.call('agent_undo', { agentId });
   expect(['before', 'after', 'mine.txt'].map(chat.file)).toEqual([null, null, '3']);
+});
+
+test.each(['an answer', 'Stop'])('what others do on the disk until %s is no part of the turn', async (ending) => {
+  const chat = await startChat(berth, { shared: 'a\nb\nc\nd\ne\n', mine: '0', 'old/a': '' }, { mode: 'auto' });
+  const { agentId } = chat;
+  const edit: Reply = { calls: [['workspace_edit_file', { path: 'shared', edits: [{ oldText: 'a', newText: 'A' }] }]] };
+  const copy: Reply = { calls: [['workspace_copy', { from: 'old', to: 'new' }]] };
+  model.script(copy, edit, { calls: [['shell_run', { command: 'touch built' }]] }, ask('Which?'));
+  await chat.send('Go');
+  const binary = new Uint8Array([0, 1, 0, 255]);
+  writeFiles(chat.path, { 'new/notes': 'kept', 'new/image': binary, mine: '1', shared: 'A\nb\nc\nd\nE\n' });
+  if (ending === 'Stop') await berth.call('agent_stop', { agentId });
+  else {
+    model.script('Done.');
+    await chat.send('That one');
+  }
+  const [{ files }] = await chat.entries('turn');
+  expect(files.map(({ path, author }) => `${path} ${author}`)).toEqual([
+    'built unclear',
+    'new/a agent',
+    'shared agent',
+  ]);
+  await berth.call('agent_undo', { agentId });
+  expect(['new/notes', 'mine', 'shared'].map(chat.file)).toEqual(['kept', '1', 'a\nb\nc\nd\nE\n']);
+});
+
+test("a file that the user puts in a folder which the agent has made is not the agent's", async () => {
+  const chat = await startChat(berth, {}, { mode: 'auto' });
+  model.script({ calls: [['workspace_create', { path: 'new', kind: 'folder' }]] }, async () => {
+    writeFiles(chat.path, { 'new/notes': 'kept' });
+    return { text: 'Done.' };
+  });
+  await chat.send('Go');
+  expect(await chat.entries('turn')).toMatchObject([{ stopReason: 'end_turn', files: [] }]);
 });
 
 test('a message that was queued before the question is not its answer, and its sender hears the question', async () => {

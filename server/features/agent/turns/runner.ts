@@ -58,7 +58,9 @@ export class Runner {
     report: Waiter['report'],
   ): Promise<{ outcome: Promise<TurnOutcome> }> {
     const { lastSeq } = await this.parts.transcripts.of(record.agentId);
-    const isAnswer = isAsking(record) && !nextMessage(record);
+    // A question shows a moment before its turn has come to rest.
+    const hasAsked = record.turn && !record.turn.arriving && record.question !== undefined;
+    const isAnswer = hasAsked && !record.queue[0]?.isAnswer;
     if (!isAnswer && record.queue.length >= MAX_QUEUED_MESSAGES) {
       throw new ToolError(
         'LIMIT_EXCEEDED',
