@@ -1,5 +1,6 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { unescape as decode } from 'node:querystring';
 import { parseEnv } from 'node:util';
 import type { ToolContext } from '../../core/index.ts';
 import type { ProcessInfo } from '../../protocol/process.ts';
@@ -7,15 +8,17 @@ import type { Projects } from '../project/index.ts';
 
 const ENV_FILE = /^\.env(\.|$)|\.env$|^\.dev\.vars/i;
 const SECRET_NAME = /key|token|secret|pass|pwd|salt|credential|private|auth|dsn|webhook/i;
+/** As it is written. `URL` would escape some of its characters, and refuses an address of several hosts. */
+const ADDRESS_PASSWORD = /^[\w+.:-]+:\/\/[^\s:/]*:(?!\d+\/)(\S+)@/;
 /** A shorter value is as likely to be an ordinary word of the log. */
 const MIN_CHARACTERS = 6;
 const MAX_FILE_BYTES = 1024 * 1024;
 
 /** What must not be shown of a variable. A port or a mode is no secret, and neither is an address with no password. */
 function secretsOf([name, value = '']: [string, string | undefined]): string[] {
-  const url = URL.parse(value);
-  if (url?.password) return [url.password];
-  const isLocalAddress = /^(localhost|127\.0\.0\.1)$/.test(url?.hostname ?? '');
+  const password = ADDRESS_PASSWORD.exec(value)?.[1];
+  if (password) return [password, decode(password), URL.parse(value)?.password ?? ''];
+  const isLocalAddress = /^(localhost|127\.0\.0\.1)$/.test(URL.parse(value)?.hostname ?? '');
   return SECRET_NAME.test(name) && !isLocalAddress ? value.split(/\r?\n/) : [];
 }
 
@@ -43,4 +46,9 @@ export async function envMask(
   const longestFirst = secrets.filter(({ length }) => length >= MIN_CHARACTERS).sort((a, b) => b.length - a.length);
   const mask = (line: string): string => longestFirst.reduce((text, each) => text.replaceAll(each, '[hidden]'), line);
   return (lines) => (longestFirst.length > 0 ? lines.map(mask) : lines);
+}
+
+/** A process as this caller may see it. One that crashed carries the end of its log. */
+export async function masked(projects: Projects, info: ProcessInfo, context: ToolContext): Promise<ProcessInfo> {
+  return info.lastLines ? { ...info, lastLines: (await envMask(projects, info, context))(info.lastLines) } : info;
 }

@@ -6,7 +6,7 @@ import { DEV_SERVERS, describeProcess, isAlive } from '../../protocol/process-st
 import { ToolError } from '../../protocol/result.ts';
 import { Id, Nothing, ProjectId } from '../../protocol/schemas.ts';
 import type { Projects } from '../project/index.ts';
-import { envMask } from './env-secrets.ts';
+import { envMask, masked } from './env-secrets.ts';
 import { followLog } from './follow-log.ts';
 import type { Processes } from './processes.ts';
 import { linesMatching, Pattern, WaitSeconds, waitFor } from './waiting.ts';
@@ -29,12 +29,13 @@ export const processTools = (core: Core, processes: Processes, projects: Project
       capabilities: ['read'],
       input: z.object({ projectId: ProjectId }),
       output: z.object({ processes: z.array(ProcessInfo), ports: z.array(Port) }),
-      run: async ({ projectId }, { caller }) => {
+      run: async ({ projectId }, context) => {
         projects.get(projectId);
         await processes.refreshPorts();
         const all = processes.list(projectId);
+        const shown = isDelegate(context.caller) ? all.filter(({ processId }) => !processes.isPrivate(processId)) : all;
         return {
-          processes: isDelegate(caller) ? all.filter(({ processId }) => !processes.isPrivate(processId)) : all,
+          processes: await Promise.all(shown.map((info) => masked(projects, info, context))),
           ports: processes.ports.all.values(projectId),
         };
       },
@@ -92,7 +93,7 @@ export const processTools = (core: Core, processes: Processes, projects: Project
         const events = [processes.changed, processes.portsChanged, ...(filter ? [log.appended] : [])];
         const met = await waitFor(check, events, waitSeconds, context.signal);
         const text = match?.slice(0, MAX_TEXT_CHARACTERS) ?? mask(log.tail(WAIT_TAIL_LINES)).join('\n');
-        if (met !== undefined) return { met, process: processes.get(processId), text };
+        if (met !== undefined) return { met, process: await masked(projects, processes.get(processId), context), text };
         throw new ToolError(
           'TIMEOUT',
           `That did not happen in ${waitSeconds} s. The process still runs. Last output:\n${text}`,
