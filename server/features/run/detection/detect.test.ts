@@ -73,6 +73,16 @@ test('a Python environment that lacks a requirement is offered its install again
 });
 
 test.each([
+  [{ '.venv/pyvenv.cfg/a': '' }, 'python3'],
+  [{ '.venv/pyvenv.cfg': '', '.venv/lib': '' }, '.venv/bin/python'],
+  [{ '.venv/pyvenv.cfg': '', '.venv/lib/python3.12/site-packages': '' }, '.venv/bin/python'],
+  [{ '.venv/bin/python': '', '.venv/conda-meta/history': '' }, '.venv/bin/python'],
+])('a Python project with the odd environment %j runs by %s', async (files, python) => {
+  const { chosen } = await inspect({ 'manage.py': '', 'requirements.txt': 'django', ...files });
+  expect(chosen?.command.split(' ')[0]).toBe(python);
+});
+
+test.each([
   ['{\n  "name": "a"\n  "scripts": {}\n}', 'comma expected at line 3, column 3'],
   ['[]', 'it must hold an object'],
   [Buffer.from('\uFEFF{}', 'utf16le'), 'not saved as UTF-8'],

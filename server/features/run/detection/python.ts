@@ -16,7 +16,7 @@ function normalised(name: string): string {
 }
 
 async function lacksPackages(requirements: string, packageFolders: string[]): Promise<boolean> {
-  const entries = (await Promise.all(packageFolders.map((folder) => readdir(folder)))).flat();
+  const entries = (await Promise.all(packageFolders.map((folder) => readdir(folder).catch(() => [])))).flat();
   const installed = new Set(entries.map((entry) => normalised(/^([^-]+).*\.(dist|egg)-info$/.exec(entry)?.[1] ?? '')));
   return [...requirements.matchAll(REQUIREMENT)].some(([, name = '']) => !installed.has(normalised(name)));
 }
