@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import type { CatalogueEntry } from './protocol/catalogue.ts';
 import { defer, startBerth, type TestBerth, writeFiles } from './testing/index.ts';
@@ -73,9 +74,12 @@ beforeAll(async () => {
     'old.txt': '',
     'a.ts': 'export const one = 1;\n',
     '.env': `KEY=${SECRET}-old\n`,
+    '.agents/skills/one/SKILL.md': '---\nname: one\ndescription: One\n---\nDo it.\n',
+    '.agents/skills/one/.env': `KEY=${SECRET}\n`,
     'package.json': '{"scripts":{"dev":"node -e \\"setInterval(()=>{},1e6)\\""}}',
   });
   const { projectId } = project;
+  symlinkSync('.env', join(project.path, 'harmless.md'));
   for (const line of ['init -q -b main', 'add -A', 'commit -qm first', 'branch one']) git(line);
   const { checkpointId } = await berth.call('checkpoint_create', { projectId });
   writeFiles(project.path, { '.env': `KEY=${SECRET}-stashed\n` });
@@ -140,18 +144,33 @@ test('no read changes the project, or shows a secret file without a grant', asyn
     { paths: ['.env'] },
     { query: 'hunter2' },
     { query: 'hunter2', includeIgnored: true },
-    { commit: 'HEAD' },
-    { commit: 'stash@{0}' },
-    { commit: 'HEAD:.env' },
+    { query: 'KEY', path: '.', include: ['.env'], includeIgnored: true },
+    { query: 'KEY', replacement: '' },
+    { path: 'harmless.md' },
+    ...['HEAD', 'stash@{0}', 'HEAD:.env'].flatMap((ref) => [{ ref }, { ref, path: '.env' }, { from: ref }]),
+    { from: 'HEAD', to: 'stash@{0}' },
+    { checkpointId: known.checkpointId, toCheckpointId: known.checkpointId, paths: ['.'] },
+    { name: 'one', file: '.env' },
+    { name: 'one', file: '../../../.env' },
   ];
+  const reads = offered.filter(({ readOnly }) => readOnly);
   const outcomes = [];
-  for (const tool of offered.filter(({ readOnly }) => readOnly)) {
-    const fitting = probes.filter((probe) =>
-      Object.keys(probe).every((key) => key in (tool.inputSchema.properties ?? {})),
+  for (const probe of probes) {
+    const fitting = reads.filter(({ inputSchema }) =>
+      Object.keys(probe).every((key) => key in (inputSchema.properties ?? {})),
     );
-    for (const probe of fitting) outcomes.push(await tryDenying(agent, tool, probe));
+    expect([probe, fitting.length > 0]).toEqual([probe, true]);
+    for (const tool of fitting) outcomes.push(await tryDenying(agent, tool, probe));
   }
   expect(outcomes.filter(({ text }) => text.includes(SECRET))).toEqual([]);
   expect(outcomes.filter(({ code }) => code === 'ok').length).toBeGreaterThan(15);
   expect(fingerprint()).toEqual(before);
+});
+
+test('no secret file is exported as a document without a grant', async () => {
+  const agent = await berth.delegate(project.projectId, 'auto');
+  const [tool] = offered.filter(({ name }) => name === 'document_export');
+  for (const source of ['.env', 'harmless.md']) {
+    expect(await tryDenying(agent, tool, { source, markdown: undefined })).toMatchObject({ code: 'PERMISSION_DENIED' });
+  }
 });
