@@ -14,6 +14,7 @@ export async function files(stage: Stage): Promise<Cases> {
   return {
     workspace_list: { depth: 4, limit: size(200) },
     workspace_find_files: { query: 'grp3mod17' },
+    workspace_quick_open: { query: 'grp3mod17' },
     workspace_search: { query: 'compute(12' },
     workspace_download: { paths: ['packages'] },
     workspace_trash_list: {},
