@@ -27,3 +27,4 @@ export {
   type Tool,
   type ToolContext,
 } from './tools/tool.ts';
+export { within } from './within.ts';

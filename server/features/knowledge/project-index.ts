@@ -1,5 +1,5 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import { Mutex } from 'async-mutex';
+import { within } from '../../core/index.ts';
 import type { Hit, IndexStatus } from '../../protocol/knowledge.ts';
 import { messageOf } from '../../protocol/result.ts';
 import type { Files } from '../files/index.ts';
@@ -98,7 +98,7 @@ export class ProjectIndex {
     await this.plan(this.listed !== undefined && this.listed.length <= SMALL_PROJECT);
     if (!this.reading) return;
     const left = Math.max(0, this.reading.since + patienceMs - Date.now());
-    await Promise.race([this.reading.done, delay(left, undefined, { ref: false })]);
+    await within(left, this.reading.done);
     signal.throwIfAborted();
   }
 

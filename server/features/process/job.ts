@@ -2,8 +2,7 @@ import type { ChildProcess, StdioOptions } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
-import { setTimeout as delay } from 'node:timers/promises';
-import type { Core } from '../../core/index.ts';
+import { type Core, within } from '../../core/index.ts';
 import type { OutputLog } from './output-log.ts';
 
 export interface JobOptions {
@@ -80,10 +79,10 @@ export class Job {
     });
     const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
     const exitCode = code ?? 128 + constants.signals[signal];
-    await (this.ending ?? Promise.race([closed, delay(PROMPT_DRAIN_MS)]));
+    await (this.ending ?? within(PROMPT_DRAIN_MS, closed));
     const members = (await this.children.membersOf([pid])).get(pid) ?? [];
     const leftSome = members.some(({ name }) => name !== 'cat');
-    if (!leftSome) await Promise.race([closed, delay(LONGEST_DRAIN_MS, undefined, { ref: false })]);
+    if (!leftSome) await within(LONGEST_DRAIN_MS, closed);
     return { exitCode, leftSome };
   }
 }

@@ -1,6 +1,5 @@
 import { once } from 'node:events';
-import { setTimeout as delay } from 'node:timers/promises';
-import type { Core, Setting } from '../../../core/index.ts';
+import { type Core, type Setting, within } from '../../../core/index.ts';
 import type { StopReason } from '../../../protocol/agents.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { quoteForShell } from '../../../protocol/shell.ts';
@@ -72,7 +71,7 @@ export class AcpEngine implements Engine {
           this.turns.delete(turn.record.agentId);
           // A call that the agent left waiting for the user would keep the turn open.
           this.parts.core.permissions.delegateLeft.emit(turn.record.agentId);
-          await Promise.race([updates.finish(), delay(CANCEL_GRACE_MS, undefined, { ref: false })]);
+          await within(CANCEL_GRACE_MS, updates.finish());
         }
       },
       turn.signal,
@@ -143,13 +142,7 @@ export class AcpEngine implements Engine {
     }
     this.parts.core.permissions.delegateLeft.emit(record.agentId);
     agent.notify('session/cancel', { sessionId }).catch(() => {});
-    const hasEnded = await Promise.race([
-      answer.then(
-        () => true,
-        () => true,
-      ),
-      delay(CANCEL_GRACE_MS, false, { ref: false }),
-    ]);
+    const hasEnded = await within(CANCEL_GRACE_MS, Promise.allSettled([answer]));
     // Ending the process also ends the calls that it has open.
     if (!hasEnded || [...turn.cards].some(({ callId }) => callId === '')) await this.release(record.agentId);
     return 'cancelled';

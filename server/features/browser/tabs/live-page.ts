@@ -1,6 +1,5 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import type { CDPSession, Protocol } from 'puppeteer-core';
-import { Emitter } from '../../../core/index.ts';
+import { Emitter, within } from '../../../core/index.ts';
 import type { PageTarget } from '../host/engine.ts';
 import type { Jar } from '../host/engines.ts';
 import { AUTO_ATTACH, releaseWorker } from './dedicated-workers.ts';
@@ -108,11 +107,9 @@ export class LivePage {
   /** An image in base64. Chromium rescales the page to take it, and would misplace pointer input meanwhile. */
   screenshot(request: Protocol.Page.CaptureScreenshotRequest): Promise<string> {
     const shot = this.afterScreenshots(() => this.cdp.send('Page.captureScreenshot', request));
-    const over = Promise.race([shot.catch(ignore), delay(SCREENSHOT_PATIENCE_MS, undefined, { ref: false })]).then(
-      () => {
-        if (this.screenshots === over) this.screenshots = undefined;
-      },
-    );
+    const over = within(SCREENSHOT_PATIENCE_MS, shot.catch(ignore)).then(() => {
+      if (this.screenshots === over) this.screenshots = undefined;
+    });
     this.screenshots = over;
     return shot.then(({ data }) => data);
   }

@@ -1,9 +1,9 @@
+import { within } from '../../../core/index.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Facts, KeyRules, Trigger } from '../page/api.ts';
 import type { PageDocument } from '../tab/document.ts';
 import type { Target } from '../tab/documents.ts';
 import type { Visit } from '../tab/visit.ts';
-import { within } from '../tab/within.ts';
 import { checkUnchanged, confirm, reach, reachFocus, refuseSecret, showTouch } from './aim.ts';
 import { eventsOf, type Key, keyOfCharacter, MODIFIERS, parseChord } from './keys.ts';
 

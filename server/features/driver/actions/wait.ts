@@ -1,9 +1,9 @@
+import { within } from '../../../core/index.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { readPage } from '../observation/read-page.ts';
 import { wordsOf } from '../observation/rows.ts';
 import { DocumentGone } from '../tab/document.ts';
 import type { Visit } from '../tab/visit.ts';
-import { within } from '../tab/within.ts';
 import { evaluate } from './script.ts';
 
 /** Frames, styles and a script's variables change with no mutation of the main document to announce it. */

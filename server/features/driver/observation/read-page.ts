@@ -1,8 +1,8 @@
+import { within } from '../../../core/index.ts';
 import { originOf } from '../../browser/index.ts';
 import type { Outline } from '../page/api.ts';
 import { DocumentGone, type PageDocument } from '../tab/document.ts';
 import type { Visit } from '../tab/visit.ts';
-import { within } from '../tab/within.ts';
 import { READ } from '../trust/access.ts';
 import { MASK } from '../trust/secrets.ts';
 import type { Row, Scrub } from './rows.ts';

@@ -1,9 +1,9 @@
+import { within } from '../../../core/index.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Box } from '../page/api.ts';
 import { findClosedRoots } from '../tab/closed-roots.ts';
 import type { PageDocument } from '../tab/document.ts';
 import type { Visit } from '../tab/visit.ts';
-import { within } from '../tab/within.ts';
 import { READ } from '../trust/access.ts';
 import { FRAME_PATIENCE_MS, MAX_FRAME_DEPTH, withMainDocument } from './read-page.ts';
 

@@ -1,4 +1,4 @@
-import type { Channel, ToolContext } from '../../../core/index.ts';
+import { type Channel, type ToolContext, within } from '../../../core/index.ts';
 import type { Tab } from '../../../protocol/browser.ts';
 import type { Touch } from '../../../protocol/driver.ts';
 import { ToolError } from '../../../protocol/result.ts';
@@ -13,7 +13,6 @@ import { DocumentGone, type PageDocument } from './document.ts';
 import type { Documents, Target } from './documents.ts';
 import type { Loading } from './loading.ts';
 import type { PageState, TabState, Viewer } from './tab-state.ts';
-import { within } from './within.ts';
 
 /** How long requests and timers that an action started are waited for. */
 const SETTLE_MS = 3000;
