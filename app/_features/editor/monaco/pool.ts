@@ -1,5 +1,4 @@
 import type { editor as Api } from 'monaco-editor';
-import { afterPaint } from '@/_shell/index.ts';
 import type { CodeEditor, Monaco } from './api.ts';
 import { BASE_OPTIONS } from './options.ts';
 
@@ -48,19 +47,22 @@ export function setOptions(editor: CodeEditor, options: Api.IEditorOptions): voi
   if (changed.length > 0) editor.updateOptions(Object.fromEntries(changed));
 }
 
-/** Takes an editor off the screen at once. Clearing it, with `cleanUp`, waits until what takes its place is painted. */
+/** Long enough for the text of a new tab to arrive and be painted, which is later than the tab itself. */
+const CLEAR_DELAY_MS = 120;
+
+/** Takes an editor off the screen at once. Clearing it, with `cleanUp`, waits for what takes its place. */
 export function returnEditor(editor: CodeEditor, cleanUp?: () => void): void {
   observers.get(editor)?.disconnect();
   editor.getContainerDomNode().remove();
   const clear = (): void => {
     if (!leaving.delete(editor)) return;
-    cancel();
+    clearTimeout(timer);
     cleanUp?.();
     editor.setModel(null);
     spares.push(editor);
   };
   leaving.set(editor, clear);
-  const cancel = afterPaint(clear);
+  const timer = setTimeout(clear, CLEAR_DELAY_MS);
 }
 
 const WARM_UP_MS = 150;

@@ -128,9 +128,12 @@ export function CodeView({
       goTo(editor, model, reveal);
     }
     if (focusRequest !== 0 && isActive) editor.focus();
-    // Monaco would else wait for the next frame.
-    editor.render();
   }, [editor, model, reveal, focusRequest, isActive]);
+
+  useLayoutEffect(() => {
+    // Monaco would else wait for the next frame.
+    if (editor?.getModel() === model) editor.render();
+  }, [editor, model]);
 
   useEffect(() => {
     if (isActive) open.reportFocus(undefined);
