@@ -3,7 +3,7 @@ import { messageOf } from '@protocol/result.ts';
 import { X } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { call } from '@/_client/index.ts';
-import { IconButton, Markdown, Spinner } from '@/_ui/index.ts';
+import { ErrorText, IconButton, Markdown, Spinner } from '@/_ui/index.ts';
 import { openSource } from './open.ts';
 
 function openCitation(link: string): boolean {
@@ -34,7 +34,7 @@ export function Answer(props: { projectId: string; question: string; onClose(): 
         <span className="flex-1">{reply ? 'Answer' : 'Reading the sources…'}</span>
         <IconButton size="xs" icon={X} label={reply ? 'Close the answer' : 'Cancel'} onClick={onClose} />
       </div>
-      {reply?.error && <p className="text-danger">{reply.error}</p>}
+      {reply?.error && <ErrorText>{reply.error}</ErrorText>}
       {reply?.answer && <Markdown text={reply.answer} onLink={openCitation} />}
     </section>
   );

@@ -35,7 +35,7 @@ export function ConnectionBanner(): ReactNode {
   if (!isShown) return null;
   // It floats, so that editors and terminals keep their size.
   return (
-    <div className="floating pointer-events-none absolute inset-x-0 bottom-4 z-30 mx-auto w-fit max-w-[90%] animate-appear overflow-hidden">
+    <div className="floating pointer-events-none absolute inset-x-0 bottom-9 z-30 mx-auto w-fit max-w-[90%] animate-appear overflow-hidden">
       <Banner tone="warning" icon={Unplug} className="border-b-0 pr-3">
         <span className="font-medium">No connection to Berth.</span> What you see may be out of date. Check that the
         server and any tunnel are running; this page reconnects by itself.

@@ -3,7 +3,7 @@ import clsx from 'clsx';
 import { ChevronRight, FileSymlink, X } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { useQuery } from '@/_client/index.ts';
-import { type DiffLine, DiffView, FileIcon, IconButton, Loading, Textarea } from '@/_ui/index.ts';
+import { type DiffLine, DiffView, ErrorText, FileIcon, IconButton, Loading, Textarea } from '@/_ui/index.ts';
 import { openFile } from '../../editor/index.tsx';
 import { setComment, useComments } from './comments.ts';
 import { FileState, VerdictButtons } from './verdicts.tsx';
@@ -56,12 +56,7 @@ export function FileReview({ agentId, entry, file, review, startsOpen, reveal }:
   };
 
   const body = (): ReactNode => {
-    if (error)
-      return (
-        <p role="alert" className="p-3 text-danger">
-          {error}
-        </p>
-      );
+    if (error) return <ErrorText className="p-3">{error}</ErrorText>;
     if (!data) return <Loading />;
     if (!data.diff)
       return (

@@ -82,6 +82,9 @@ class Annotations {
       ? Math.min(MAX_BLAMED_LINES, this.attached.editor.getModel()?.getLineCount() ?? 0)
       : 0;
     const blames = Array.from({ length: count }, (_, index) => this.blameAt(index + 1));
+    // What follows the final newline is no line to git.
+    if (count > 1 && this.attached.editor.getModel()?.getLineLength(count) === 0)
+      blames[count - 1] ??= blames[count - 2];
     if (this.blame !== 'loading')
       this.column.set(
         blames.map((blame, index) => blameCell(index + 1, blame, index === 0 || blame !== blames[index - 1])),

@@ -121,7 +121,10 @@ function Log({ query, toolbar }: { query: Query; toolbar: ReactNode }): ReactNod
               <CommitRow
                 commit={commit}
                 isSelected={commit === selected}
-                onSelect={() => setSelectedId(commit.commit)}
+                onSelect={() => {
+                  setSelectedId(commit.commit);
+                  list.current?.element?.focus();
+                }}
               />
             ) : (
               <More load={loadMore} />

@@ -2,7 +2,7 @@ import { Archive, ArchiveRestore, Copy, FileDiff, FolderGit2, GitMerge, Plus, Tr
 import { type ReactNode, useState } from 'react';
 import { useLiveQuery } from '@/_features/checkpoint/index.ts';
 import { CommandButton } from '@/_shell/index.ts';
-import { formatRelativeTime, IconButton, ListRow, SectionHeader } from '@/_ui/index.ts';
+import { ErrorText, formatRelativeTime, IconButton, ListRow, SectionHeader } from '@/_ui/index.ts';
 import { showCommit } from '../actions/open.ts';
 import { dropStash, popStash } from '../actions/stashes.ts';
 import { mergeWorktree, nameOf, openWorktree, removeWorktree, showWorktree } from '../actions/worktrees.tsx';
@@ -15,7 +15,7 @@ interface SectionProps {
 function Rows({ error, children }: { error: string | undefined; children: ReactNode }): ReactNode {
   return (
     <div data-rows className="flex max-h-40 flex-col overflow-y-auto pb-1">
-      {error ? <p className="px-3 text-danger text-sm">{error}</p> : children}
+      {error ? <ErrorText className="px-3">{error}</ErrorText> : children}
     </div>
   );
 }

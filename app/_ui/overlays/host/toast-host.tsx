@@ -20,6 +20,17 @@ function ToastCard({ toast }: { toast: Toast }): ReactNode {
     return () => clearTimeout(timer);
   }, [toast, isHeld]);
   const Glyph = TONE_ICONS[tone];
+  const button = action && (
+    <Button
+      size="sm"
+      onClick={() => {
+        dismissToast(id);
+        void tryTo(`run “${action.label}”`, action.run);
+      }}
+    >
+      {action.label}
+    </Button>
+  );
   return (
     <div
       role={tone === 'danger' ? 'alert' : 'status'}
@@ -35,18 +46,9 @@ function ToastCard({ toast }: { toast: Toast }): ReactNode {
             <Message>{description}</Message>
           </p>
         )}
+        {description && button && <div className="mt-2">{button}</div>}
       </div>
-      {action && (
-        <Button
-          size="sm"
-          onClick={() => {
-            dismissToast(id);
-            void tryTo(`run “${action.label}”`, action.run);
-          }}
-        >
-          {action.label}
-        </Button>
-      )}
+      {!description && button}
       <IconButton icon={X} label="Dismiss" onClick={() => dismissToast(id)} />
     </div>
   );
