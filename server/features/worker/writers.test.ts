@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import { startBerth, type TestBerth, until } from '../../testing/index.ts';
-import { FIXTURE_AGENT } from '../agent/testing/chat.ts';
+import { FIXTURE_AGENT, startChat } from '../agent/testing/chat.ts';
 import { addModel, type Reply, type ScriptedModel } from '../model/testing/index.ts';
 
 let berth: TestBerth;
@@ -113,4 +113,33 @@ test('a write that waited is held to the mode that the agent has by then', async
   await holder.stop();
   await second.ending;
   expect(await exists(projectId, 'second.txt')).toBe(false);
+});
+
+test('a write that a governed ACP agent has given up waiting for ends with its turn', async () => {
+  const chat = await startChat(berth, {}, { mode: 'auto', acp: { ...FIXTURE_AGENT, preset: 'opencode' } });
+  const { projectId } = chat;
+  const holder = await startHolder(projectId, NEVER);
+  const call = { name: 'workspace_write_file', arguments: { path: 'late.txt', text: '' } };
+  const ending = chat.send(`abandon ${JSON.stringify(call)}`);
+  await until(async () => (await chat.read()).conversation.activity?.includes('“holder”'));
+  await berth.call('workspace_write_file', { projectId, path: 'enough', text: '' });
+  expect((await ending).reply).toBe('Gave up.');
+  await holder.stop();
+  await (await start(projectId, 'next', [write('next.txt')])).ending;
+  expect(chat.file('late.txt')).toBeNull();
+  expect(await chat.entries('tool')).toMatchObject([{ status: 'failed' }]);
+});
+
+test('an agent that waited in a project which is then forgotten keeps nobody out', async () => {
+  const { projectId, path } = await berth.openProject({ 'inner/a': '' });
+  const inner = await berth.call('project_open', { path: join(path, 'inner') });
+  const holder = await startHolder(projectId, NEVER);
+  const lost = await start(inner.projectId, 'lost', [write('b')]);
+  lost.ending.catch(() => {});
+  await lost.waitsFor('holder');
+  await berth.call('space_close', { spaceId: inner.spaceId });
+  await berth.call('project_forget', { projectId: inner.projectId });
+  await holder.stop();
+  void (await start(projectId, 'next', [write('next.txt')])).ending.catch(() => {});
+  await until(() => exists(projectId, 'next.txt'));
 });

@@ -1,5 +1,6 @@
 import type { Core, Dispose, WriteAttempt } from '../../core/index.ts';
 import { clientIdOf } from '../../protocol/caller.ts';
+import { ToolError } from '../../protocol/result.ts';
 import type { Agents } from '../agent/index.ts';
 import { type Projects, pathWithin } from '../project/index.ts';
 import { changesFiles } from './plan.ts';
@@ -20,6 +21,10 @@ interface Waiter {
   hold: Hold;
   onWait(note: string): void;
   admit(): void;
+}
+
+function nameOf({ agentId, title }: Pick<ConversationRecord, 'agentId' | 'title'>): string {
+  return agentId === clientIdOf(agentId) ? `“${title}”` : `the worker “${title}”`;
 }
 
 /** Lets one agent at a time change a working tree. The others wait, in the order in which they came. */
@@ -69,13 +74,12 @@ export class Writers {
     };
     // What a worker changes is part of its root's turn. A root that has just been deleted has none.
     const root = await conversations.get(clientIdOf(record.agentId)).catch(() => record);
-    for (const each of [root, record]) this.keepForTurn(each);
+    for (const each of [root, record]) this.keepForTurn(each, hold.folder);
     return release;
   }
 
   holdOf({ agentId, projectId, title }: Pick<ConversationRecord, 'agentId' | 'projectId' | 'title'>): Hold {
-    const name = agentId === clientIdOf(agentId) ? `“${title}”` : `the worker “${title}”`;
-    return { agentId, name, folder: this.services.projects.get(projectId).path };
+    return { agentId, name: nameOf({ agentId, title }), folder: this.services.projects.get(projectId).path };
   }
 
   private queueFor(hold: Hold, signal: AbortSignal, onWait: Waiter['onWait']): Promise<void> {
@@ -97,15 +101,26 @@ export class Writers {
   }
 
   /** A process that an agent left running can call tools between its turns. Such a call holds only while it runs. */
-  private keepForTurn(record: ConversationRecord): void {
+  private keepForTurn(record: ConversationRecord, folder: string): void {
     const { agentId, turn } = record;
     if (!turn || [...this.holds].some((each) => each.agentId === agentId && each.isOver?.() === false)) return;
-    this.holds.add({ ...this.holdOf(record), isOver: () => record.turn !== turn || turn.askedAt !== undefined });
+    const isOver = (): boolean => record.turn !== turn || turn.askedAt !== undefined;
+    this.holds.add({ agentId, folder, name: nameOf(record), isOver });
   }
 
   private async enter({ caller, signal, progress }: WriteAttempt): Promise<Dispose> {
     const record = await this.services.agents.conversations.get(caller.id);
-    const release = await this.take(record, this.holdOf(record), signal, (message) => progress?.({ message }));
+    const hold = this.holdOf(record);
+    // An ACP agent may give a call up without saying so. It must not take effect after the turn, where no review sees it.
+    const left = new AbortController();
+    const stopListening = this.core.permissions.delegateLeft.on((id) => {
+      if (id === caller.id)
+        left.abort(new ToolError('CANCELLED', 'The turn ended while this waited. It was not done.'));
+    });
+    const onWait = (message: string): void => progress?.({ message });
+    const release = await this.take(record, hold, AbortSignal.any([signal, left.signal]), onWait).finally(
+      stopListening,
+    );
     // The turn holds for it, so a command that outlives the turn, such as a server, keeps nobody waiting.
     if (record.turn) release();
     return release;

@@ -1,5 +1,7 @@
 // An ACP agent on the official SDK. A prompt is a verb and its argument, and the reply is what came of it.
+import { existsSync } from 'node:fs';
 import { Readable, Writable } from 'node:stream';
+import { setTimeout as delay } from 'node:timers/promises';
 import { agent, ndJsonStream, RequestError } from '@agentclientprotocol/sdk';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 
@@ -40,6 +42,12 @@ const verbs = {
     const headers = Object.fromEntries(state.mcp.headers.map(({ name, value }) => [name, value]));
     await mcp.connect(new StreamableHTTPClientTransport(new URL(state.mcp.url), { requestInit: { headers } }));
     return (await mcp.callTool(JSON.parse(json))).content[0].text;
+  },
+  /** Gives up on a call, with no word to the server, once there is a file named `enough`. */
+  async abandon(client, json) {
+    verbs.mcp(client, json).catch(() => {});
+    while (!existsSync('enough')) await delay(20);
+    return 'Gave up.';
   },
   async ask(client, json) {
     const options = ['allow_always', 'allow_once', 'reject_once'].map((kind) => ({ kind, optionId: kind, name: kind }));
