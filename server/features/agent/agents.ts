@@ -284,8 +284,8 @@ export class Agents {
   /** The agent is told with the next message, or it would go on from files that are no longer so. */
   async undo(agentId: string, seq: number | undefined, request: UndoRequest): Promise<UndoOutcome> {
     const record = await this.conversations.get(agentId);
-    if (seq === undefined && record.turn?.hasActed) await this.runner.dropQuestion(record);
     return this.runner.exclusively(record, async () => {
+      if (seq === undefined && record.turn?.hasActed) await this.runner.dropQuestion(record);
       const outcome = await (await this.review(agentId, seq)).undo(request);
       await this.conversations.save(record, { undone: [...(record.undone ?? []), ...outcome.undone] });
       return outcome;

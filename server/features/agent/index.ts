@@ -24,6 +24,9 @@ export function createAgent(core: Core, services: AgentServices & WorkbenchServi
   agents.deleted.on(({ agentId }) => {
     services.spaces.closePanes('agent', agentId).catch((err: unknown) => core.log.warn({ err }, 'a pane stayed open'));
   });
+  services.projects.beforeForgetting(async (projectId) => {
+    for (const { agentId } of await conversations.where({ projectId, isBusy: true })) await agents.stop(agentId);
+  });
   core.children.agentOf = (agentId) => conversations.findCaller(agentId);
   core.ready.on(() =>
     runner.resumeAll().catch((err: unknown) => core.log.error({ err }, 'turns could not be resumed')),

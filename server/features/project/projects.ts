@@ -65,7 +65,8 @@ export class Projects {
   /** Ends what runs in a project and drops it from the list. Its folder is not touched. */
   async forget(projectId: string): Promise<void> {
     this.get(projectId);
-    await Promise.all(this.forgetSteps.map((step) => step(projectId)));
+    // A later feature builds on the earlier ones, and may still use them as it winds up.
+    for (const step of this.forgetSteps.toReversed()) await step(projectId);
     await this.core.db.project.deleteMany({ where: { projectId } });
     this.all.delete(projectId);
   }

@@ -120,6 +120,31 @@ test('Stop and undo each end a turn that waits, and the next message is a new re
   expect(chat.file('first')).toBe('x');
 });
 
+test('undo at a question comes before the messages that were queued behind it', async () => {
+  const chat = await startChat(berth, {}, { mode: 'auto' });
+  const { agentId } = chat;
+  const queueAndAsk = async () => {
+    await berth.call('agent_send', { agentId, text: 'Then this' });
+    return ask('Sure?');
+  };
+  model.script(write('first'), queueAndAsk, write('next'), 'Done.');
+  await chat.send('Go');
+  expect(await berth.call('agent_undo', { agentId })).toMatchObject({ undone: ['first'] });
+  await until(async () => (await chat.entries('turn')).length === 2);
+  expect(chat.file('next')).toBe('x');
+});
+
+test('forgetting a project stops its conversations', async () => {
+  const { agentId, projectId } = await startChat(berth, {}, { mode: 'auto' });
+  model.script({ text: 'Thinking', hold: new Promise(() => {}) });
+  const ending = berth.call('agent_send', { agentId, text: 'Go', wait: true });
+  await until(() => model.heard[0]);
+  const { spaces } = await berth.call('space_list', {});
+  await berth.call('space_close', { spaceId: spaces.find((space) => space.projectId === projectId).spaceId });
+  await berth.call('project_forget', { projectId });
+  expect(await ending).toMatchObject({ stopReason: 'cancelled' });
+});
+
 test('berth ask takes an answer by number or in words, and leaves the turn waiting at the end of its input', async () => {
   const { path: cwd, projectId } = await berth.openProject({});
   model.script(ask('Colour?', 'Red', 'Teal'), ask('Columns?', '2', '3'), ask('Name?'), ask('Sure?'), 'Done.');

@@ -89,13 +89,13 @@ export class Runner {
   /** Ends the turn that is under way or waits for an answer, and resolves when it is recorded. */
   async interrupt(record: ConversationRecord): Promise<void> {
     await this.abort(record.agentId);
-    await this.dropQuestion(record);
+    if (isAsking(record) && !this.busy.has(record.agentId))
+      await this.exclusively(record, () => this.dropQuestion(record));
   }
 
-  /** Ends a turn that waits for an answer, so that its changes can be reviewed. */
+  /** Ends a turn that waits for an answer, so that its changes can be reviewed. Only for work that runs `exclusively`. */
   async dropQuestion(record: ConversationRecord): Promise<void> {
-    if (isAsking(record) && !this.busy.has(record.agentId))
-      await this.exclusively(record, () => this.runTurn(record, AbortSignal.abort()));
+    if (isAsking(record)) await this.runTurn(record, AbortSignal.abort());
   }
 
   /** Runs other work, such as compaction, in a turn's place: messages queue behind it, and Stop ends it. */
