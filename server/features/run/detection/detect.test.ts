@@ -63,7 +63,7 @@ test('a Python environment that lacks a requirement is offered its install again
   const files = {
     'manage.py': '',
     'requirements.txt':
-      '# Web\r\nDjango==5.1\r\npython-dotenv[cli]>=1\r\ncolorama; os_name == "nt"\r\n-e .\r\ngit+file:///lib.git\r\n',
+      '# Web\r\nDjango==5.1\r\npython-dotenv[cli]>=1\r\ncolorama; os_name == "nt"\r\n-e .\r\nown-1.0-py3-none-any.whl\r\ngit+file:///lib.git\r\n',
     '.venv/pyvenv.cfg': '',
     [`${packages}/django-5.1.dist-info/METADATA`]: '',
   };

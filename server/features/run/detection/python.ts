@@ -8,8 +8,8 @@ const ENTRIES = ['manage.py', 'app.py', 'main.py', 'server.py', 'app/main.py', '
 /** Before 3.13, Python does not keep an environment out of git by itself. */
 const CREATE_VENV = "python3 -m venv .venv && echo '*' > .venv/.gitignore && . .venv/bin/activate";
 const PIP_INSTALL = '-m pip install -r requirements.txt';
-/** A requirement by name. One with a marker, after a semicolon, may be meant for another system. */
-const REQUIREMENT = /^([a-z\d][\w.-]*)(?![\w.+:/-])[^;\n]*$/gim;
+/** A requirement by name, not a file. One with a marker, after a semicolon, may be meant for another system. */
+const REQUIREMENT = /^([a-z\d][\w.-]*)(?<!\.(?:whl|gz|zip))(?![\w.+:/-])[^;\n]*$/gim;
 
 function normalised(name: string): string {
   return name.toLowerCase().replace(/[-_.]+/g, '_');
