@@ -12,7 +12,8 @@ type Contribution<Point extends keyof Feature> = NonNullable<Feature[Point]>[num
 
 /** What all features add at one point, by `order`, and then in the order of the features. */
 export function contributions<Point extends keyof Feature>(point: Point): readonly Contribution<Point>[] {
-  if (!gathered.has(point)) gathered.set(point, gather(point));
+  // Commands come and go with plugins.
+  if (point === 'commands' || !gathered.has(point)) gathered.set(point, gather(point));
   return gathered.get(point) as Contribution<Point>[];
 }
 
