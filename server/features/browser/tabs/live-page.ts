@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import type { CDPSession, Protocol } from 'puppeteer-core';
 import { Emitter, within } from '../../../core/index.ts';
 import type { PageTarget } from '../host/engine.ts';
@@ -73,6 +74,8 @@ export class LivePage {
     this.main = { cdp: session, frameId: info.targetId, parent: undefined };
     this.contextId = info.browserContextId;
     this.signal = this.life.signal;
+    // Each call under way on the page listens, so more than Node's ten are no sign of a leak.
+    setMaxListeners(0, this.signal);
   }
 
   sessions(): FrameSession[] {
