@@ -23,7 +23,7 @@ export class PageOpener {
   ) {
     this.setting = core.settings.define('run.openPage', {
       title: 'Open the page when a server is ready',
-      description: '"always" includes servers that you start by hand in a terminal.',
+      description: 'Always includes servers that you start by hand in a terminal.',
       schema: z.enum(['always', 'after-run', 'never']),
       default: 'always',
     });
