@@ -35,7 +35,11 @@ export default function LossDialog({
         <>
           <Button onClick={() => tryTo('go on', call('recovery_accept', {}))}>Go on without them</Button>
           {backupAt !== null && (
-            <Button variant="primary" onClick={() => tryTo('restore the backup', call('recovery_restore', {}))}>
+            <Button
+              autoFocus
+              variant="primary"
+              onClick={() => tryTo('restore the backup', call('recovery_restore', {}))}
+            >
               Restore the backup from {formatRelativeTime(backupAt)}
             </Button>
           )}
