@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { expect } from '@jest/globals';
 import { startChat } from '../../../server/features/agent/testing/chat.ts';
 import { pick } from '../../../server/features/browser/testing/develop.ts';
@@ -111,8 +112,12 @@ export const KEPT_TRIALS: Trial[] = [
     pane.socket.on('message', (data, isBinary) => {
       if (!isBinary) found ||= JSON.parse(String(data)).count ?? 0;
     });
-    pane.send({ type: 'find', text: 'one', step: 0 });
-    return until(() => found);
+    // Asked again, since the script that finds may reach the page after its first picture.
+    return until(async () => {
+      pane.send({ type: 'find', text: 'one', step: 0 });
+      await delay(2000);
+      return found;
+    });
   }),
   cuts("browser-tools: A picked element's HTML", 8000, async (scene, size) => {
     const tabId = await open(
