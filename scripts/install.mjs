@@ -25,8 +25,8 @@ function isInstalled() {
 // The install below runs this package's `prepare`, which must not start another.
 if (!process.env.BERTH_INSTALLING && !isInstalled()) {
   console.error('Installing dependencies. This takes a few minutes the first time…');
-  // The flags undo what `npm install --global` and NODE_ENV=production would otherwise pass down.
-  const { status } = spawnSync('npm ci --global=false --prefix . --include=dev --no-audit --no-fund', {
+  // The flags undo what `npm install --global`, NODE_ENV=production and `npm run -s` would otherwise pass down.
+  const { status } = spawnSync('npm ci --global=false --prefix . --include=dev --loglevel=error --no-audit --no-fund', {
     shell: true,
     stdio: ['ignore', 2, 2],
     env: { ...process.env, BERTH_INSTALLING: '1', JOBS: 'max' },
