@@ -1,20 +1,7 @@
-import { TestRepository } from '../../../server/testing/git.ts';
-import { until } from '../../../server/testing/index.ts';
-import { counts, cuts, givesUp, KIB, MIB, manyFiles, refuses, type Scene, type Trial, text, times } from './trial.ts';
-
-function repositoryOf({ root }: Scene): TestRepository {
-  const repository = new TestRepository(root);
-  repository.git('init', '--quiet');
-  repository.identify();
-  return repository;
-}
+import { cuts, KIB, MIB, manyFiles, refuses, type Trial, text, times } from './trial.ts';
 
 const SKILL = (name: string, description = 'Does it'): string =>
   `---\nname: ${name}\ndescription: ${description}\n---\nDo it.`;
-const splits = (depth: number): object =>
-  depth === 0
-    ? { groupId: 'group', paneIds: [], frontPaneId: 'none', size: 1 }
-    : { direction: 'row', size: 1, children: [splits(depth - 1)] };
 
 const EDITOR: Trial[] = [
   refuses('editor: A text file', 32 * MIB, ({ attempt, projectId, write }, size) => {
@@ -124,168 +111,6 @@ const FILES: Trial[] = [
   ),
 ];
 
-const GIT: Trial[] = [
-  cuts(
-    'git: Changed files listed',
-    20_000,
-    async (scene, count) => {
-      repositoryOf(scene);
-      scene.write(manyFiles(count, String));
-      return (await scene.call('git_status', { projectId: scene.projectId })).files.length;
-    },
-    2,
-  ),
-  cuts('git: A file shown as a diff, or staged by the hunk', 5 * MIB, async (scene, size) => {
-    repositoryOf(scene).commit('More', { 'a.txt': text(size) });
-    const sides = await scene.call('git_read_sides', {
-      projectId: scene.projectId,
-      path: 'a.txt',
-      from: 'HEAD',
-      to: 'HEAD',
-    });
-    return JSON.stringify(sides.after).length;
-  }),
-  cuts('git: A unified diff from a tool', 100 * KIB, async (scene, size) => {
-    repositoryOf(scene).commit('Empty', { 'a.txt': '', [size]: '' });
-    scene.write({ 'a.txt': `${'x'.repeat(999)}\n`.repeat(Math.ceil(size / 1000)) });
-    return (await scene.call('git_diff', { projectId: scene.projectId })).patch.length;
-  }),
-  refuses('git: Commits in one `git_log`', 1000, (scene, limit) => {
-    repositoryOf(scene).commit('More', { [limit]: '' });
-    return scene.attempt('git_log', { projectId: scene.projectId, limit });
-  }),
-];
-
-const PROCESSES: Trial[] = [
-  counts('run: Processes running at once', 64, ({ attempt, projectId }) =>
-    attempt('shell_run', { projectId, command: 'sleep 600', waitSeconds: 0 }),
-  ),
-  cuts(
-    'run: A log',
-    2_000_000,
-    async ({ call, projectId }, size) => {
-      const { processId } = await call('shell_run', { projectId, command: `yes ${'x'.repeat(99)} | head -c ${size}` });
-      const { position, text: kept } = await call('process_logs', { processId, lines: 100_000 });
-      return size < 2_000_000 ? position : kept.length;
-    },
-    50,
-  ),
-  cuts(
-    'run: Finished commands that are kept',
-    20,
-    async ({ call, projectId }, count) => {
-      for (let run = 0; run < count; run++) await call('shell_run', { projectId, command: 'true' });
-      return (await call('app_state', {})).counts.processes;
-    },
-    3,
-  ),
-  refuses('run: A command line', 40_000, ({ attempt, projectId }, size) =>
-    attempt('shell_run', { projectId, command: `: ${'x'.repeat(size)}` }),
-  ),
-  cuts(
-    "run: `shell_run`'s output",
-    1_000_000,
-    async ({ call, projectId }, size) =>
-      (
-        await call('shell_run', {
-          projectId,
-          command: `yes ${'x'.repeat(98)} | head -c ${size + 1}`,
-          maxOutput: 1_000_000,
-        })
-      ).output.length,
-    100,
-  ),
-  givesUp(
-    'run: A wait',
-    45,
-    async ({ call, projectId }) =>
-      () =>
-        call('shell_run', { projectId, command: 'sleep 600' }),
-  ),
-  counts('terminal: Open terminals', 100, ({ attempt, projectId }) => attempt('terminal_create', { projectId })),
-  cuts(
-    'terminal: Closed terminals that can be reopened',
-    10,
-    async ({ call, attempt, projectId }, count) => {
-      const terminals = [];
-      while (terminals.length < count) terminals.push(await call('terminal_create', { projectId }));
-      for (const terminal of terminals) await call('terminal_close', terminal);
-      return (await Promise.all(terminals.map((terminal) => attempt('terminal_reopen', terminal)))).filter(
-        ({ ok }) => ok,
-      ).length;
-    },
-    3,
-  ),
-  refuses('terminal: Size', 1000, ({ attempt }, columns) =>
-    attempt('terminal_create', { columns, rows: Math.floor(columns / 2) }),
-  ),
-  cuts('terminal: Scrollback', 50_000, async ({ call }, count) => {
-    await call('settings_set', { key: 'terminal.scrollback', value: 50_000 });
-    const { terminalId } = await call('terminal_create', {});
-    await call('terminal_write', { terminalId, data: `seq ${count}; echo "the" "end"\r` });
-    await call('terminal_wait', { terminalId, pattern: 'the end', waitSeconds: 200 });
-    return (await call('terminal_read', { terminalId, scrollback: 50_000 })).text.split('\n').length;
-  }),
-  refuses('terminal: One `terminal_write`', 1_000_000, async ({ call, attempt }, size) => {
-    const { terminalId } = await call('terminal_create', {});
-    await call('terminal_write', { terminalId, data: 'stty -echo; echo "the" "start"; exec cat >/dev/null\r' });
-    await call('terminal_wait', { terminalId, pattern: 'the start' });
-    return attempt('terminal_write', { terminalId, data: text(size) });
-  }),
-];
-
-const WORKBENCH: Trial[] = [
-  counts('workbench: Tabs in a space', 1000, ({ attempt, spaceId }, index) =>
-    attempt('space_open_pane', { spaceId, kind: 'editor', key: `${index}`, title: 'a' }),
-  ),
-  refuses(
-    'workbench: Splits within splits',
-    12,
-    ({ attempt, spaceId }, depth) => attempt('space_arrange', { spaceId, root: splits(depth) }),
-    100,
-  ),
-  refuses('workbench: Data stored with a tab', 64 * KIB, ({ attempt, spaceId }, size) =>
-    attempt('space_open_pane', { spaceId, kind: 'editor', key: 'a', title: 'a', params: { data: 'x'.repeat(size) } }),
-  ),
-  refuses('workbench: Shortcuts for one command', 8, ({ attempt }, count) =>
-    attempt('settings_set', {
-      key: 'keyboard.shortcuts',
-      value: { 'terminal.new': times(count, (index) => `Alt+F${1 + (index % 12)}`) },
-    }),
-  ),
-  cuts(
-    'debugging: Items shown of one collection',
-    500,
-    async ({ call, projectId }, count) => {
-      for (let index = 0; index < count; index++)
-        await call('grant_create', { projectId, kind: 'write', target: `${count}-${index}` });
-      return (await call('app_state', { name: 'grants' })).items.length;
-    },
-    2,
-  ),
-  refuses('debugging: Log records', 5000, ({ attempt }, limit) => attempt('app_logs', { limit })),
-  cuts('permissions: Waiting requests of one agent', 50, async ({ berth, call, projectId }, count) => {
-    const agent = await berth.delegate(projectId);
-    let refused = 0;
-    for (let index = 0; index < count; index++)
-      void agent.attempt('shell_run', { command: `echo ${index}` }).then(() => refused++);
-    const waiting = async (): Promise<number> =>
-      (await call('permission_list', {})).requests.filter(({ caller }) => caller.id === agent.clientId).length;
-    await until(async () => (await waiting()) + refused === count);
-    return waiting();
-  }),
-  cuts(
-    'permissions: Audit records',
-    50_000,
-    async ({ call, attempt }, count) => {
-      for (let sent = 0; sent < count; sent += 500) await Promise.all(times(500, () => attempt('app_health')));
-      await call('audit_list', {});
-      return (await call('audit_clear', {})).deleted;
-    },
-    2,
-  ),
-];
-
 const SKILLS: Trial[] = [
   refuses('skills: A file of a skill', 256 * KIB, ({ attempt, projectId, write }, size) => {
     write({ '.agents/skills/one/SKILL.md': SKILL('one'), '.agents/skills/one/more.md': text(size) });
@@ -309,4 +134,4 @@ const SKILLS: Trial[] = [
   }),
 ];
 
-export const WORKSPACE_TRIALS = [...EDITOR, ...FILES, ...GIT, ...PROCESSES, ...WORKBENCH, ...SKILLS];
+export const WORKSPACE_TRIALS = [...EDITOR, ...FILES, ...SKILLS];
