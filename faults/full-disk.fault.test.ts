@@ -53,19 +53,14 @@ test("with the project's disk full, each write says so and changes nothing, and 
     ['git_stage', { projectId }],
     ['git_stash', { projectId }],
     ['git_branch_create', { projectId, name: 'other' }],
+    ['checkpoint_restore', { checkpointId, paths: ['big.txt'] }],
     ['project_create', { path: join(disk.path, 'site'), template: 'static' }],
   ];
   const said = await unclear(berth, calls);
   expect({ said, files: state() }).toEqual({ said: [], files: before });
   expect((await berth.call('draft_read', { projectId, path })).text).toBe('typed\n');
 
-  // Git rewrites files in place, so this one stops part of the way, and names the way back.
-  const { error } = await berth.attempt('checkpoint_restore', { checkpointId, paths: ['big.txt'] });
-  expect(error.message).toContain('disk is full');
-
   disk.free();
-  await berth.call('checkpoint_restore', { checkpointId: /checkpoint_\w+/.exec(error.message)[0], paths: ['big.txt'] });
-  expect(readFileSync(join(disk.outside, 'big.txt'), 'utf8')).toBe('short');
   for (const [name, args] of calls) await berth.call(name, args);
 });
 

@@ -12,6 +12,7 @@ import { listChanges, readPatch, sidesOf } from './program/diffs.ts';
 import { readingAhead, readObject } from './program/objects.ts';
 import { Retention } from './retention.ts';
 import { applyPlan, type Plan, planRestore } from './store/restore.ts';
+import { checkRoom } from './store/room.ts';
 import { type Snapshot, Store } from './store/store.ts';
 
 type Row = Prisma.CheckpointModel;
@@ -148,13 +149,18 @@ export class Checkpoints {
     return this.planned(checkpointId, options, async ({ store, row, now, plan }) => {
       options.check?.(plan.steps.map(({ path }) => path));
       options.signal?.throwIfAborted();
+      await checkRoom(store, plan);
       const label = `Before restoring “${row.label.replace(/^Before restoring “(.*)”$/s, '$1')}”`;
       const undo = await this.record(row.projectId, now, label, true);
       await applyPlan(store, plan).catch((cause: Error) => {
-        const remedy = `Restore ${undo.checkpointId} to get back to where you were.`;
-        throw new ToolError('TOOL_FAILED', `The restore stopped part of the way. ${remedy}\n${cause.message}`, {
-          cause,
-        });
+        const remedy = `Nothing is lost: mend the cause below, then restore it again to finish, or go back by restoring the checkpoint named ${label} (${undo.checkpointId}).`;
+        throw new ToolError(
+          'TOOL_FAILED',
+          `The restore stopped part of the way, and files may be missing or cut short. ${remedy}\n${cause.message}`,
+          {
+            cause,
+          },
+        );
       });
       return { undoCheckpointId: undo.checkpointId, ...outcomeOf(plan) };
     });

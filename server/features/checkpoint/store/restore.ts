@@ -127,6 +127,13 @@ export async function applyPlan(store: Store, { steps }: Plan): Promise<void> {
       limits.set(raw, mode === '100755' ? limit | ((limit & 0o444) >> 2) : limit);
   });
   const entries = writes.map(({ mode, objectId, raw }) => `${mode} ${objectId}\t${raw}`);
-  await inScratch(store, (scratch) => checkOut(store, nulEnded(entries, 'latin1'), scratch, store.root));
-  await inTurns(limits, ([raw, mode]) => chmodSync(disk.absolute(raw), mode));
+  try {
+    await inScratch(store, (scratch) => checkOut(store, nulEnded(entries, 'latin1'), scratch, store.root));
+  } finally {
+    // Also after a failure, or the next restore would take git's modes for the user's.
+    await inTurns(limits, ([raw, mode]) => {
+      const stats = disk.stat(raw);
+      if (stats?.isFile() && (stats.mode & 0o777) !== mode) chmodSync(disk.absolute(raw), mode);
+    });
+  }
 }
