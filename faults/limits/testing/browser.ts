@@ -1,3 +1,4 @@
+import { expect } from '@jest/globals';
 import type { ToolResult } from '../../../server/protocol/result.ts';
 import { until } from '../../../server/testing/index.ts';
 import { follow, openCalls, startSite } from '../../testing/clients.ts';
@@ -64,6 +65,19 @@ export const BROWSER_TRIALS: Trial[] = [
       JSON.stringify(await consoleAfter(scene, `console.log('z'.repeat(${size}))`)).match(/z{9,}/)?.[0].length ?? 0,
     1000,
   ),
+  {
+    row: 'browser-tools: A console message',
+    limit: 4000,
+    async run(scene) {
+      // Together they are more than the heap, so what is cut off each must be let go.
+      const tabId = await open(scene);
+      for (let line = 0; line < 60; line++) {
+        const expression = `console.log('Line ${line} ' + 'z'.repeat(${10 * MIB})); console.clear()`;
+        await scene.call('browser_evaluate', { tabId, expression });
+      }
+      expect((await scene.call('browser_console', { tabId })).text).toContain('Line 59');
+    },
+  },
   cuts(
     "driver: An observation, a log, a script's value as a model reads it",
     8 * KIB,

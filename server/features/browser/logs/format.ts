@@ -1,4 +1,5 @@
 import type { Protocol } from 'puppeteer-core';
+import { clip } from '../../../core/index.ts';
 import type { StackFrame } from '../../../protocol/browser.ts';
 
 const MAX_STACK_FRAMES = 20;
@@ -40,7 +41,7 @@ export function stackOf(trace: Protocol.Runtime.StackTrace | undefined): StackFr
     .filter(({ url }) => url && url.length <= MAX_FRAME_URL_CHARACTERS)
     .slice(0, MAX_STACK_FRAMES)
     .map(({ functionName, url, lineNumber, columnNumber }) => ({
-      name: functionName,
+      name: clip(functionName, MAX_FRAME_URL_CHARACTERS),
       url,
       line: lineNumber + 1,
       column: columnNumber + 1,
@@ -52,7 +53,10 @@ export function stackInText(text: string): StackFrame[] {
   return text
     .split('\n', 200)
     .flatMap((line) => {
-      const match = line.length <= MAX_FRAME_URL_CHARACTERS && /^\s+at (?:(.+?) \()?(\S+):(\d+):(\d+)\)?$/.exec(line);
+      // A copy, since a part of the line would keep the error's whole text in memory.
+      const match =
+        line.length <= MAX_FRAME_URL_CHARACTERS &&
+        /^\s+at (?:(.+?) \()?(\S+):(\d+):(\d+)\)?$/.exec(clip(line, line.length));
       return match
         ? [{ name: match[1] ?? '', url: match[2] ?? '', line: Number(match[3]), column: Number(match[4]) }]
         : [];
