@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Collection, type Core } from '../../core/index.ts';
+import { Collection, type Core, clip } from '../../core/index.ts';
 import type { Download } from '../../protocol/browser.ts';
 import { ToolError } from '../../protocol/result.ts';
 import type { Engine } from './host/engine.ts';
@@ -35,15 +35,13 @@ export class Downloads {
   follow({ page: { tabId, jar }, cdp }: SessionEvent): void {
     cdp.on('Page.downloadWillBegin', ({ guid: downloadId, url, suggestedFilename: name }) => {
       const download: Download = {
-        ...{ downloadId, tabId, url: url.slice(0, 2000), name },
+        ...{ downloadId, tabId, url: clip(url, 2000), name },
         ...{ state: 'running', receivedBytes: 0, totalBytes: 0 },
       };
       this.jars.set(downloadId, jar);
       this.all.set(downloadId, download);
       this.tabs.events.emit({ type: 'download', tabId, download });
-      const all = this.all.values();
-      const oldest = all.find(({ state }) => state !== 'running');
-      if (oldest && all.length > MAX_KEPT) void this.remove(oldest.downloadId);
+      this.trim();
     });
   }
 
@@ -78,6 +76,12 @@ export class Downloads {
     rmSync(join(this.core.paths.home, 'downloads'), { recursive: true, force: true });
   }
 
+  /** Drops the oldest that have ended. Those that run stay, and count once they end. */
+  private trim(): void {
+    const all = this.all.values();
+    for (const { downloadId, state } of all.slice(0, -MAX_KEPT)) if (state !== 'running') void this.remove(downloadId);
+  }
+
   private waitingRoom(): string {
     this.folder ??= mkdtempSync(join(this.core.paths.folder('downloads'), 'run-'));
     this.core.children.deleteOnDeath(this.folder);
@@ -95,6 +99,7 @@ export class Downloads {
     engine.on('Browser.downloadProgress', ({ guid, state, receivedBytes, totalBytes }) => {
       const states = { inProgress: 'running', completed: 'done', canceled: 'cancelled' } as const;
       this.all.update(guid, { state: states[state], receivedBytes, totalBytes });
+      if (state !== 'inProgress') this.trim();
     });
     engine.ended.on(() => {
       for (const { downloadId, state } of this.all.values())
