@@ -1,4 +1,4 @@
-import type { Tab } from '@protocol/browser.ts';
+import { MAX_RECORDED_STEPS, type Tab } from '@protocol/browser.ts';
 import { AppWindow, CircleDot } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { attempt, call, useQuery } from '@/_client/index.ts';
@@ -120,7 +120,8 @@ export function Banners({ tab }: { tab: Tab }): ReactNode {
             </Button>
           }
         >
-          Recording: {formatCount(recordedSteps, 'step')}
+          {recordedSteps < MAX_RECORDED_STEPS ? 'Recording' : 'The recording is full'}:{' '}
+          {formatCount(recordedSteps, 'step')}
         </Banner>
       )}
       <DownloadBanner tab={tab} />

@@ -1,3 +1,4 @@
+import { MAX_RECORDED_STEPS } from '../../../protocol/browser.ts';
 import type { Recording, Spot, Step, Target } from '../../../protocol/browser-develop.ts';
 import { DRAG_HELPER, FILE_HELPER, POPUP_HELPER, SECRET_HELPER } from './test-helpers.ts';
 
@@ -163,6 +164,7 @@ export function exportTest({ steps, viewport }: Recording, format: (typeof TEST_
     hasPopups && POPUP_HELPER,
   ].flatMap((helper) => (helper ? [helper, ''] : []));
   const body = [...(answers.length > 0 ? dialogs : []), ...(hasPopups ? popups : []), ...linesOf(steps, dialect)];
+  if (steps.length >= MAX_RECORDED_STEPS) body.push('// The recording was full here. Any later steps are missing.');
   const size = `{ width: ${viewport.width}, height: ${viewport.height} }`;
   return `${dialect.wrap(body, helpers, size).join('\n')}\n`;
 }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { BLANK_URL } from '../../../protocol/browser.ts';
+import { BLANK_URL, MAX_RECORDED_STEPS } from '../../../protocol/browser.ts';
 import { FileContent, PageStep, type Recording, type Step, type Target } from '../../../protocol/browser-develop.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Browser } from '../browser.ts';
@@ -7,10 +7,10 @@ import source from '../page/develop/recorder.ts?script';
 import type { LivePage } from '../tabs/live-page.ts';
 import { callInWorld, World } from '../tabs/world.ts';
 
-export const MAX_STEPS = 2000;
-
 /** Adds a step, folding it into the ones before where it only continues them. */
 export function addStep(steps: Step[], step: Step): void {
+  // Folding into a full recording would change a step by one that came after others which are missing.
+  if (steps.length >= MAX_RECORDED_STEPS) return;
   const isOnTarget = (other: Step | undefined): boolean =>
     other !== undefined &&
     'target' in other &&
@@ -29,7 +29,7 @@ export function addStep(steps: Step[], step: Step): void {
     (last?.action === 'expectUrl' && step.action === 'expectUrl') ||
     (step.action === 'goto' && isDeepStrictEqual(last, step));
   if (replaces) steps.pop();
-  if (steps.length < MAX_STEPS) steps.push(step);
+  steps.push(step);
 }
 
 /** Records what is done in a tab from the page's own input events, so a person's steps and an agent's are alike. */
