@@ -198,7 +198,9 @@ export class Terminals {
     if (!entry.saveTimer) {
       entry.unsavedSince = performance.now();
       entry.saveTimer = setTimeout(() => void this.save(entry, session), SAVE_WHEN_QUIET_MS);
-    } else if (performance.now() - (entry.unsavedSince ?? 0) < SAVE_AT_LATEST_MS) entry.saveTimer.refresh();
+    } else if (performance.now() + SAVE_WHEN_QUIET_MS - (entry.unsavedSince ?? 0) < SAVE_AT_LATEST_MS) {
+      entry.saveTimer.refresh();
+    }
   }
 
   private async inspect({ record, session }: Entry): Promise<void> {
