@@ -33,6 +33,7 @@ const TOO_LONG =
 const NO_IMAGES = /image|vision|multimodal|mmproj/i;
 const NO_CREDIT = /insufficient_quota|credit balance/i;
 const BUSY = /overloaded|rate_limit|server_error|api_error/i;
+const SILENT = /^UND_ERR_(HEADERS|BODY)_TIMEOUT$/;
 const DROPPED = /^(ECONNRESET|EPIPE|ETIMEDOUT|EAI_AGAIN|UND_ERR_SOCKET|UND_ERR_CONNECT_TIMEOUT)$/;
 
 /** OpenAI sends `retry-after-ms`, most send `Retry-After` as seconds or a date, and Google a `RetryInfo` in the body. */
@@ -87,6 +88,12 @@ export function explain(error: unknown, { name, baseUrl }: Provider, key: string
     return fail('transient', `${name} is overloaded or failing`, 'Try again in a while.');
   }
   if (isRefusal) return fail('other', `${name} rejected the request with status ${status}`);
+  if (SILENT.test(String(root.code)))
+    return fail(
+      'other',
+      `${name} was silent for too long`,
+      'Try again, or raise models.silenceSeconds if it is only slow.',
+    );
   if (DROPPED.test(String(root.code))) return fail('transient', `The connection to ${name} was lost`, 'Try again.');
   if (/redirect/.test(said))
     return fail('other', `${baseUrl} redirects, and a key never follows`, 'Set the final address in Settings.');

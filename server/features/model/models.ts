@@ -109,10 +109,14 @@ export class Models {
   async reach<Value>(provider: Provider, signal: AbortSignal, use: (access: Access) => Promise<Value>): Promise<Value> {
     const key = await this.providers.keyOf(provider);
     try {
-      return await use({ provider, key, signal });
+      return await use(this.accessTo(provider, key, signal));
     } catch (error) {
       throw explain(error, provider, key);
     }
+  }
+
+  private accessTo(provider: Provider, key: string | undefined, signal: AbortSignal): Access {
+    return { provider, key, signal, silenceMs: this.settings.silenceSeconds.get() * 1000 };
   }
 
   private lookUp(provider: Provider, modelId: string): Promise<ModelFacts> {
@@ -147,11 +151,12 @@ export class Models {
     // A reader that leaves early must end the request too, or the model would go on generating.
     const hangUp = new AbortController();
     const signal = AbortSignal.any([call.signal, hangUp.signal]);
+    const access = this.accessTo(provider, key, signal);
     const seconds = this.settings.hungSeconds.get();
     let hasSpoken = false;
     const stopWatching = watchForHang({
       patienceMs: seconds * 1000,
-      ping: async () => (await backendFor({ provider, key, signal })).list(),
+      ping: async () => (await backendFor(access)).list(),
       isInDoubt: () => {
         const wasSilent = !hasSpoken;
         hasSpoken = false;
@@ -163,7 +168,7 @@ export class Models {
       },
     });
     try {
-      const backend = await backendFor({ provider, key, signal });
+      const backend = await backendFor(access);
       if (call.kind === 'embedding') {
         const { embeddings, tokens } = await backend.embed(modelId, call.values);
         yield { type: 'embeddings', embeddings };

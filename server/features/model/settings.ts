@@ -8,6 +8,7 @@ export interface ModelSettings {
   defaultModel: Setting<string>;
   ollamaContext: Setting<number>;
   hungSeconds: Setting<number>;
+  silenceSeconds: Setting<number>;
 }
 
 export function defineSettings({ settings }: Core): ModelSettings {
@@ -29,6 +30,13 @@ export function defineSettings({ settings }: Core): ModelSettings {
       description: 'Seconds after which a call fails if its server sends nothing and does not list its models either.',
       schema: z.int().min(1).max(1800),
       default: 300,
+    }),
+    // A model on a CPU can read a long prompt for many minutes before its first byte.
+    silenceSeconds: settings.define('models.silenceSeconds', {
+      title: 'Give up on a silent model',
+      description: 'Seconds after which a call fails if it gets nothing, even though its server lists its models.',
+      schema: z.int().min(1).max(86_400),
+      default: 1800,
     }),
   };
 }

@@ -7,6 +7,8 @@ export interface Access {
   provider: Provider;
   key: string | undefined;
   signal: AbortSignal;
+  /** How long a request may go without a byte. */
+  silenceMs: number;
 }
 
 /** One kind of provider's wire protocol. */

@@ -1,15 +1,15 @@
 import { Agent, EnvHttpProxyAgent, type RequestInit, fetch as send } from 'undici';
 import type { Access } from './backend.ts';
 
-/** A model on a CPU can read a long prompt for many minutes before its first byte. Node's own fetch waits five. */
-const SILENCE_MS = 30 * 60 * 1000;
-const patience = { headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS };
-const direct = new Agent(patience);
-const proxied = new EnvHttpProxyAgent(patience);
+const direct = new Agent();
+const proxied = new EnvHttpProxyAgent();
 
 /** A fetch that follows no redirect, since headers such as `x-api-key` would go along to the other host. */
-export function fetchFor({ provider, signal }: Access): typeof fetch {
-  const dispatcher = provider.isLocal ? direct : proxied;
+export function fetchFor({ provider, signal, silenceMs }: Access): typeof fetch {
+  const dispatcher = (provider.isLocal ? direct : proxied).compose(
+    (dispatch) => (options, handler) =>
+      dispatch({ ...options, headersTimeout: silenceMs, bodyTimeout: silenceMs }, handler),
+  );
   return (url, init) =>
     send(String(url), {
       ...(init as RequestInit),
