@@ -11,10 +11,26 @@ const SIGN_IN_MS = 5000;
 /** What a socket may send before it has shown a token. */
 const MAX_ANONYMOUS_BYTES = 1024 * 1024;
 const HEARTBEAT_MS = 30_000;
+const REASSURE_MS = 1000;
 
 interface Connection {
   callerId?: string;
   bytesSeen: number;
+}
+
+/** A page's ping waits behind a large call. Unanswered, the page would reconnect and send that call again, for ever. */
+function reassureDuringLongMessages(socket: WebSocket, raw: Duplex): void {
+  let since: number | undefined;
+  const reset = (): void => {
+    since = undefined;
+  };
+  socket.on('message', reset).on('pong', reset);
+  raw.prependListener('data', () => {
+    since ??= performance.now();
+    if (performance.now() - since < REASSURE_MS) return;
+    since = performance.now();
+    socket.send('PONG');
+  });
 }
 
 /** Every open WebSocket: who holds it, whether it is alive, and its end when its token is revoked. */
@@ -37,6 +53,7 @@ export class WebSockets {
   acceptCalls(request: IncomingMessage, raw: Duplex, head: Buffer, trpc: TrpcTransport): void {
     this.calls.handleUpgrade(request, raw, head, (socket) => {
       const connection = this.track(socket, raw);
+      if (request.headers.origin) reassureDuringLongMessages(socket, raw);
       const refuse = (): void =>
         socket.close(CLOSE_UNAUTHENTICATED, 'A valid token is needed. `berth url` signs you in.');
       const timer = setTimeout(refuse, SIGN_IN_MS);
