@@ -6,6 +6,7 @@ import type { WebSocket } from 'ws';
 import { attachPane } from '../server/features/browser/testing/pane.ts';
 import { addModel } from '../server/features/model/testing/index.ts';
 import { addPlugin } from '../server/features/plugin/testing/index.ts';
+import { HOSTING, splitLine } from '../server/protocol/desktop.ts';
 import { toFrames } from '../server/protocol/editor-frames.ts';
 import { defer, startBerth, type TestBerth, until } from '../server/testing/index.ts';
 import { follow, openCalls, openStream, startSite } from './testing/clients.ts';
@@ -132,16 +133,39 @@ test('on a terminal, a log and pushed state, a flood runs to its end and little 
   await expectLittleHeld(90);
 }, 400_000);
 
-test("on a tab's stream, other panes go on", async () => {
+test.each([
+  ["a tab's", 'tab_attach'],
+  ["DevTools'", 'tab_attach_devtools'],
+] as const)('on %s stream, other panes go on', async (_, tool) => {
   const url = await startSite(
     '<script>setInterval(() => (document.body.textContent = Math.random()), 30)</script><body>',
   );
   const { tabId } = await berth.call('browser_open', { url });
-  (await attachPane(berth, tabId)).socket.pause();
-  const other = await attachPane(berth, tabId);
+  (await attachPane(berth, tabId, { tool })).socket.pause();
+  const other = await attachPane(berth, tabId, { tool });
   await until(() => other.frames > 30);
   await expectLittleHeld(90);
   await berth.call('tab_close', { tabId });
+});
+
+test("on the desktop app's stream, the app is let go, and the tab opens in the server's Chromium", async () => {
+  const own = await startBerth();
+  let channel = '';
+  const socket = await openStream(own, await own.call('desktop_attach', {}), (data) => {
+    if (String(data) === HOSTING) return;
+    const line = splitLine(String(data));
+    const { id, method } = JSON.parse(line.json);
+    channel = line.channel;
+    if (method === 'Target.createTarget') socket.pause();
+    else socket.send(`${channel} ${JSON.stringify({ id, result: {} })}`);
+  });
+  // It goes on talking, so the heartbeat takes it for alive.
+  const talking = setInterval(() => socket.send(`${channel} {"method":"Berth.nothing"}`), 1000);
+  defer(() => clearInterval(talking));
+  const url = await startSite('<h1>Here</h1>');
+  expect((await own.call('browser_open', { url }, { timeoutMs: 90_000 })).observation).toContain('Here');
+  expect(await own.call('desktop_status', {})).toMatchObject({ isAttached: false });
+  expect(loggedErrors(own)).toEqual([]);
 });
 
 test('over HTTP, a download and a model wait for their reader, and an answer is let go with its connection', async () => {

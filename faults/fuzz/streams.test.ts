@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { afterEach, beforeAll, expect, test } from '@jest/globals';
+import { attachPane } from '../../server/features/browser/testing/pane.ts';
 import { addPlugin } from '../../server/features/plugin/testing/index.ts';
 import { startBerth, type TestBerth, until } from '../../server/testing/index.ts';
 import { openStream, startSite } from '../testing/clients.ts';
@@ -64,6 +65,22 @@ test("a tab's stream", async () => {
     ],
   );
   expect((await berth.call('browser_observe', { tabId })).observation).toContain('textbox');
+});
+
+test("DevTools' stream", async () => {
+  const { tabId } = await berth.call('browser_open', { url: await startSite('<h1>Inspected</h1>') });
+  const key = { key: 'a', code: 'KeyA', keyCode: 65, location: 0, isRepeat: false, text: 'a', modifiers: 0 };
+  await fuzzStream(
+    () => berth.call('tab_attach_devtools', { tabId }),
+    [
+      { type: 'view', width: 800, height: 600, pixelRatio: 1, prefersDark: false, isMac: false },
+      { type: 'mouse', action: 'mouseMoved', x: 1, y: 1, button: 'none', buttons: 0, clickCount: 0, modifiers: 0 },
+      { type: 'key', isDown: true, ...key },
+      { type: 'find', text: 'one', step: 0 },
+    ],
+  );
+  expect((await attachPane(berth, tabId, { tool: 'tab_attach_devtools' })).frames).toBeGreaterThan(0);
+  expect((await berth.call('browser_observe', { tabId })).observation).toContain('Inspected');
 });
 
 test("a plugin's stream", async () => {

@@ -1,4 +1,5 @@
 import type { WebSocket } from 'ws';
+import type { Logger } from '../../core/index.ts';
 import { splitLine } from '../../protocol/desktop.ts';
 import { MAX_REQUEST_BYTES } from '../../protocol/limits.ts';
 import type { BrowserHost, HostedBrowser } from '../browser/index.ts';
@@ -12,8 +13,12 @@ export class DesktopHost implements BrowserHost {
   private readonly transports = new Map<string, Transport>();
   private serial = 0;
   private pieces: Buffer[] = [];
+  private bytes = 0;
 
-  constructor(private readonly socket: WebSocket) {
+  constructor(
+    private readonly socket: WebSocket,
+    private readonly log: Logger,
+  ) {
     socket.on('message', (data: Buffer, isBinary) => this.receive(data, isBinary));
   }
 
@@ -28,6 +33,7 @@ export class DesktopHost implements BrowserHost {
     return {
       transport,
       isShared: false,
+      abandon: () => this.socket.terminate(),
       release: async () => transport.close(),
       explainFailure: async () => 'The desktop app quit, or does not answer. Retry.',
     };
@@ -43,15 +49,26 @@ export class DesktopHost implements BrowserHost {
   }
 
   private receive(data: Buffer, isPiece: boolean): void {
-    this.pieces.push(data);
-    if (isPiece) {
-      if (this.pieces.reduce((bytes, piece) => bytes + piece.length, 0) <= MAX_REQUEST_BYTES) return;
+    this.bytes += data.length;
+    if (this.bytes > MAX_REQUEST_BYTES) {
+      this.pieces = [];
       this.socket.removeAllListeners('message').close(CLOSE_TOO_LARGE, 'This CDP message is too large.');
       return;
     }
+    if (data.length > 0) this.pieces.push(data);
+    if (isPiece) return;
     const { channel, json } = splitLine(Buffer.concat(this.pieces).toString());
     this.pieces = [];
+    this.bytes = 0;
     // One turn each, so that whoever awaits a reply runs before the next event is delivered.
-    setImmediate(() => this.transports.get(channel)?.onmessage?.(json));
+    setImmediate(() => void this.deliver(channel, json));
+  }
+
+  private async deliver(channel: string, json: string): Promise<void> {
+    try {
+      await this.transports.get(channel)?.onmessage?.(json);
+    } catch (error) {
+      this.log.warn({ err: error }, 'a message from the desktop app was dropped');
+    }
   }
 }

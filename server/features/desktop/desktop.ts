@@ -1,5 +1,5 @@
 import type { WebSocket } from 'ws';
-import { Collection } from '../../core/index.ts';
+import { Collection, type Logger } from '../../core/index.ts';
 import { type DesktopView, HOSTING, USER_ACTED } from '../../protocol/desktop.ts';
 import type { Browser, Engine, LivePage } from '../browser/index.ts';
 import { DesktopHost } from './desktop-host.ts';
@@ -12,7 +12,10 @@ export class Desktop {
   readonly views = new Collection<DesktopView>();
   private host: DesktopHost | undefined;
 
-  constructor(private readonly browser: Browser) {
+  constructor(
+    private readonly browser: Browser,
+    private readonly log: Logger,
+  ) {
     browser.attached.on(({ page, parent }) => parent || this.follow(page));
   }
 
@@ -23,7 +26,7 @@ export class Desktop {
   async attach(socket: WebSocket): Promise<void> {
     if (this.host) return socket.close(CLOSE_REFUSED, ALREADY_ATTACHED);
     const { engines } = this.browser;
-    const host = new DesktopHost(socket);
+    const host = new DesktopHost(socket, this.log);
     this.host = host;
     const own: Engine[] = [];
     const stopWatching = engines.started.on((engine) => host.serves(engine.hosted) && own.push(engine));

@@ -5,8 +5,8 @@ import { Nothing } from '../../protocol/schemas.ts';
 import type { Browser } from '../browser/index.ts';
 import { ALREADY_ATTACHED, Desktop } from './desktop.ts';
 
-export function createDesktop({ endpoints, paths }: Core, { browser }: { browser: Browser }) {
-  const desktop = new Desktop(browser);
+export function createDesktop({ endpoints, log, paths }: Core, { browser }: { browser: Browser }) {
+  const desktop = new Desktop(browser, log);
   const tools = {
     desktop_attach: defineTool({
       description: 'Open the stream over which the desktop app hosts browser tabs as native views.',

@@ -21,9 +21,9 @@ export async function evaluate<Value = unknown>(berth: TestBerth, tabId: string,
 export async function attachPane(
   berth: TestBerth,
   tabId: string,
-  { isMac = false, acknowledges = true } = {},
+  { isMac = false, acknowledges = true, tool = 'tab_attach' as 'tab_attach' | 'tab_attach_devtools' } = {},
 ): Promise<TestPane> {
-  const { ticket } = await berth.call('tab_attach', { tabId });
+  const { ticket } = await berth.call(tool, { tabId });
   const socket = new WebSocket(`${berth.instance.url.replace('http', 'ws')}/api/stream/${ticket}`);
   defer(() => socket.terminate());
   const send = (message: PaneMessage): void => socket.send(JSON.stringify(message));
