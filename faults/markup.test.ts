@@ -1,16 +1,16 @@
 import { beforeAll, expect, test } from '@jest/globals';
-import { openWorkbench, press, type Workbench } from '../e2e/testing/workbench.ts';
+import { showFile } from '../e2e/testing/editor.ts';
+import { click, press, type Workbench } from '../e2e/testing/workbench.ts';
 import { addModel } from '../server/features/model/testing/index.ts';
 import { TestRepository } from '../server/testing/git.ts';
-import { scratchFolder, startBerth, type TestBerth, until } from '../server/testing/index.ts';
+import { scratchFolder, startBerth, type TestBerth } from '../server/testing/index.ts';
 import { startSite } from './testing/clients.ts';
+import { expectAsText, marked, openWatchedWorkbench } from './testing/markup.ts';
 
-/** It has no space or slash, so it fits in any name. Parsed as HTML, it becomes an element that nothing else makes. */
-const marked = (what: string) => `<x-mark>${what}`;
 const FILE = `${marked('file')}.ts`;
 const NOTES = `${marked('notes')}.md`;
 const SITE = `<title>${marked('title').replace('<', '&lt;')}</title>
-<script>console.error('${marked('console')}'); fetch('/data')</script>`;
+<script>console.error('${marked('console')}'); fetch('/data', { method: 'POST', headers: { note: '${marked('header')}' }, body: '${marked('body')}' })</script>`;
 
 let berth: TestBerth;
 let page: Workbench;
@@ -48,27 +48,12 @@ beforeAll(async () => {
   const review = `${agentId}/${(await berth.call('agent_read', { agentId })).entries.at(-1).seq}`;
   ids = { review, projectId, spaceId, checkpointId, agentId, terminalId, processId, tabId, commit };
 
-  page = await openWorkbench(berth, spaceId);
-  await page.evaluate(() => {
-    const note = () => document.querySelector('x-mark') && Object.assign(window, { wasParsed: true });
-    new MutationObserver(note).observe(document, { childList: true, subtree: true });
-    note();
-  });
+  page = await openWatchedWorkbench(berth, spaceId);
 }, 300_000);
 
-/** Waits until each is shown as text, and checks that nothing so far was parsed. */
-async function expectAsText(within: string, ...names: string[]) {
-  await until(async () => {
-    const shown = await page.$$eval(within, (all) => all.map((each) => each.textContent).join());
-    expect({ within, missing: names.filter((name) => !shown.includes(marked(name))) }).toEqual({ within, missing: [] });
-    return true;
-  });
-  expect(await page.evaluate(() => 'wasParsed' in window)).toBe(false);
-}
-
 test('in the frame and the sidebar', async () => {
-  await expectAsText('footer', 'branch');
-  await expectAsText('header', 'project');
+  await expectAsText(page, 'footer', 'branch');
+  await expectAsText(page, 'header', 'project');
   const views = {
     files: ['file'],
     git: ['file'],
@@ -78,15 +63,15 @@ test('in the frame and the sidebar', async () => {
   };
   for (const [view, names] of Object.entries(views)) {
     if (view !== 'files') await page.click(`aside [data-view="${view}"]`);
-    await expectAsText('aside', ...names);
+    await expectAsText(page, 'aside', ...names);
   }
   await page.click('aside [data-view="search"]');
   await page.locator('aside input, aside textarea').fill('x-mark');
-  await expectAsText('aside', 'file', 'heading');
+  await expectAsText(page, 'aside', 'file', 'heading');
   await press(page, 'Control+KeyP');
   await page.waitForSelector('[role="dialog"] input:focus');
   await page.keyboard.type('mark');
-  await expectAsText('[role="dialog"]', 'file', 'notes');
+  await expectAsText(page, '[role="dialog"]', 'file', 'notes');
   await press(page, 'Escape');
 });
 
@@ -109,23 +94,64 @@ test.each([
 ])('in the %s pane', async (kind, key, names) => {
   await berth.call('space_open_pane', { spaceId: ids.spaceId, kind, key: key(), title: marked('tab'), focus: true });
   await page.waitForSelector(`[data-pane="${kind}"]`);
-  await expectAsText(`[data-pane="${kind}"]`, ...names);
+  await expectAsText(page, `[data-pane="${kind}"]`, ...names);
 });
 
-test("in the tabs, a page's console and a permission card", async () => {
+test("in the tabs, a page's console and requests, and a permission card", async () => {
   await berth.call('tab_show', { tabId: ids.tabId });
-  await expectAsText('[role="tab"]', 'title', 'terminal');
+  await expectAsText(page, '[role="tab"]', 'title', 'terminal');
   await page.locator('[data-pane="browser"] [aria-label^="Console"]').click();
-  await expectAsText('[data-pane="browser"]', 'console');
+  await expectAsText(page, '[data-pane="browser"]', 'console');
+  await click(page, 'radio', 'Network');
+  await page.locator('[aria-label="Requests"] ::-p-text(/data)').click();
+  await expectAsText(page, '[aria-label="Request details"]', 'header', 'body', 'console');
   const agent = await berth.delegate(ids.projectId);
   const asking = agent.attempt('shell_run', { command: `echo '${marked('command')}'` });
-  await expectAsText('body', 'command');
+  await expectAsText(page, 'body', 'command');
   await berth.answer(false);
   await asking;
   expect(page.errors).toEqual([]);
 });
 
+test("in a Markdown file's preview", async () => {
+  await showFile(berth, page, { projectId: ids.projectId, path: NOTES });
+  await click(page, 'radio', 'Source and preview');
+  await expectAsText(page, '[data-pane="editor"] .markdown', 'heading', 'html');
+});
+
+test('in the knowledge view and a document', async () => {
+  const name = `${marked('document')}.txt`;
+  await berth.call('knowledge_upload', { projectId: ids.projectId, name, data: btoa(`Tides ${marked('passage')}`) });
+  await page.click('aside [data-view="knowledge"]');
+  await expectAsText(page, 'aside', 'document');
+  await page.locator('[aria-label="Search by meaning"]').fill('tides');
+  await expectAsText(page, '[aria-label="Passages"]', 'document', 'passage');
+  await page.locator('[aria-label="Passages"] ::-p-text(document)').click();
+  await expectAsText(page, '[data-pane] [aria-label^="Text of"]', 'passage');
+});
+
+test('in a comparison of attempts', async () => {
+  const { projectId, spaceId } = ids;
+  const model = await addModel(berth, marked('provider'));
+  const write = { path: marked('added'), text: marked('change') };
+  model.script({ calls: [['workspace_write_file', write]] }, marked('report'));
+  await berth.call('configuration_save', {
+    projectId,
+    name: 'test',
+    command: `printf '<x-%s>printed' mark # ${marked('test')}`,
+  });
+  const task = { projectId, text: marked('task'), models: [`${marked('provider')}/scripted`], mode: 'auto' as const };
+  const [{ groupId }] = (await berth.call('agent_attempts_run', { ...task, wait: true })).attempts;
+  await berth.call('space_open_pane', { spaceId, kind: 'attempts', key: groupId, title: 'Attempts', focus: true });
+  const pane = '[data-pane="attempts"]';
+  await expectAsText(page, pane, 'task', 'provider');
+  await click(page, 'radio', 'Changes');
+  await expectAsText(page, pane, 'added', 'change');
+  await click(page, 'radio', 'Tests');
+  await expectAsText(page, pane, 'test', 'printed');
+});
+
 test('markup that is parsed would be noticed', async () => {
   await page.evaluate((html) => document.body.insertAdjacentHTML('beforeend', html), marked('parsed'));
-  await expect(expectAsText('body')).rejects.toThrow();
+  await expect(expectAsText(page, 'body')).rejects.toThrow();
 });
