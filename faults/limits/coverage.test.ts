@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { limitsPage } from '../../scripts/docs/limits.ts';
-import { ELSEWHERE, UNTRIED } from './testing/elsewhere.ts';
+import { ELSEWHERE } from './testing/elsewhere.ts';
 import { TRIALS } from './testing/index.ts';
 
 const documented = new Map(
@@ -10,14 +10,13 @@ const documented = new Map(
     limit,
   ]),
 );
-const named = [...TRIALS.map(({ row }) => row), ...Object.keys(ELSEWHERE), ...UNTRIED];
+const named = [...TRIALS.map(({ row }) => row), ...Object.keys(ELSEWHERE)];
 
-test('each documented limit with a figure has a test, or is listed as having none', () => {
+test('each documented limit with a figure has a test', () => {
   const withFigure = [...documented].filter(([, limit]) => /\d/.test(limit)).map(([row]) => row);
   expect(withFigure.length).toBeGreaterThan(100);
   expect(withFigure.filter((row) => !named.includes(row))).toEqual([]);
   expect(named.filter((row) => !documented.has(row))).toEqual([]);
-  expect(UNTRIED.filter((row) => named.indexOf(row) < named.length - UNTRIED.length)).toEqual([]);
 });
 
 test('each trial tries the figure that the docs state', () => {
@@ -25,7 +24,7 @@ test('each trial tries the figure that the docs state', () => {
     [...(documented.get(row) ?? '').matchAll(/\d[\d,]*(?:\.\d+)?/g)].some(([figure]) =>
       [1, 60, 2 ** 10, 1e6, 2 ** 20, 2 ** 30].some((unit) => Number(figure.replaceAll(',', '')) * unit === limit),
     );
-  expect(TRIALS.filter(({ row, limit }) => !states(row, limit)).map(({ row }) => row)).toEqual([]);
+  expect(TRIALS.filter(({ row, limit }) => limit && !states(row, limit)).map(({ row }) => row)).toEqual([]);
 });
 
 test('each test that is named beside a feature is there', () => {

@@ -28,8 +28,8 @@ async function carryOut({ run }: Trial) {
 const inTurn = pLimit(2);
 const trials = TRIALS.toSorted((a, b) => Number(b.waits ?? false) - Number(a.waits ?? false));
 
-test.concurrent.each(trials.map((trial) => [trial.row, trial.limit, trial]))(
-  '%s, at %d',
-  (_row, _limit, trial) => (trial.waits ? carryOut(trial) : inTurn(() => carryOut(trial))),
+test.concurrent.each(trials.map((trial) => [trial.limit ? `${trial.row}, at ${trial.limit}` : trial.row, trial]))(
+  '%s',
+  (_title, trial) => (trial.waits ? carryOut(trial) : inTurn(() => carryOut(trial))),
   900_000,
 );

@@ -22,33 +22,3 @@ export const ELSEWHERE: Record<string, [file: string, title: string]> = {
   'policies: One pattern on one call': at('policy/policy', 'a slow pattern blocks its call'),
   'run: Matching a pattern': at('process/process', 'would hang the server is refused'),
 };
-
-/** The limits that no test reaches. */
-export const UNTRIED: string[] = [
-  "attempts: An attempt's tests",
-  'attempts: Files in a comparison',
-  'browser-tools: A recording',
-  "browser: An unloaded tab's back list",
-  'browser: Downloads',
-  'browser: Upload from your machine',
-  'checkpoints: Files in a project',
-  'connectors: Finishing a sign-in',
-  'debugging: A result drawn in the panel',
-  'desktop: One CDP message from a view',
-  'documents: Time',
-  'driver: Secret values that are also masked in running text',
-  'editor: Markdown preview',
-  'editor: PDF preview',
-  'editor: Remembered cursor positions',
-  'files: Entries shown of one folder',
-  'files: Files that quick open knows',
-  'git: Lines in the blame column',
-  'git: Wait for an answer to a prompt',
-  'knowledge: Files indexed in a project',
-  "languages: Wait for an edit's errors",
-  "languages: Other files checked after an agent's edit",
-  "models: A provider's silence",
-  'terminal: Output that `kill -9` of the server can lose',
-  'workbench: Closed tabs that a window can reopen',
-  'workbench: Rows in the palette',
-];

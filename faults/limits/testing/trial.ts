@@ -1,4 +1,5 @@
 import { expect } from '@jest/globals';
+import { openWorkbench, type Workbench } from '../../../e2e/testing/workbench.ts';
 import type { ScriptedModel } from '../../../server/features/model/testing/index.ts';
 import type { ToolResult } from '../../../server/protocol/result.ts';
 import type { TestBerth } from '../../../server/testing/index.ts';
@@ -19,7 +20,8 @@ export interface Scene extends Pick<TestBerth, 'call' | 'attempt'> {
 /** One figure of a documented limit. `row` is its page and the first cell of its row, as in `git: File names`. */
 export interface Trial {
   row: string;
-  limit: number;
+  /** Left out where the row's digits are no amount, as in JPEG 2000. */
+  limit?: number;
   /** It mostly waits, so others can run beside it. */
   waits?: true;
   run(scene: Scene): Promise<void>;
@@ -32,6 +34,21 @@ export const times = <Item>(count: number, make: (index: number) => Item): Item[
   Array.from({ length: count }, (_, index) => make(index));
 export const manyFiles = (count: number, name: (index: number) => string, content = ''): Record<string, string> =>
   Object.fromEntries(times(count, (index) => [name(index), content]));
+
+/** Works in a window on the scene's space, which must meet no error. */
+export async function inWindow<Value>(
+  { berth, spaceId }: Scene,
+  work: (page: Workbench) => Promise<Value>,
+): Promise<Value> {
+  const page = await openWorkbench(berth, spaceId);
+  try {
+    const value = await work(page);
+    expect(page.errors).toEqual([]);
+    return value;
+  } finally {
+    await page.browserContext().close();
+  }
+}
 
 const justUnder = (limit: number): number => (limit <= 100 ? limit : Math.floor(limit * 0.97));
 const REFUSED = { ok: false, error: { code: expect.stringMatching(/^(LIMIT_EXCEEDED|VALIDATION_ERROR)$/) } };

@@ -106,6 +106,19 @@ const FILES: Trial[] = [
     write({ 'a.ts': `export let one = 1;\n${'one++;\n'.repeat(count - 1)}` });
     return (await call('workspace_references', { projectId, path: 'a.ts', line: 1, symbol: 'one' })).locations.length;
   }),
+  cuts("languages: Other files checked after an agent's edit", 25, async ({ berth, call }, count) => {
+    const { projectId } = await berth.openProject({
+      'tsconfig.json': '{}',
+      'one.ts': 'export const one = 1;',
+      ...manyFiles(count, (index) => `user${index}.ts`, "import { one } from './one';\nexport const two = one + 1;"),
+    });
+    await call('workspace_diagnostics', { projectId, waitSeconds: 200 });
+    const agent = await berth.delegate(projectId, 'auto');
+    const edits = [{ oldText: 'one', newText: 'other' }];
+    const { newErrors = [] } = await agent.call('workspace_edit_file', { projectId, path: 'one.ts', edits });
+    const named = newErrors.filter((line) => line.startsWith('user')).length;
+    return named + Number(/and (\d+) more/.exec(newErrors.join())?.[1] ?? 0);
+  }),
   refuses('languages: Wait for diagnostics', 600, ({ attempt, projectId }, waitSeconds) =>
     attempt('workspace_diagnostics', { projectId, waitSeconds }),
   ),

@@ -1,13 +1,17 @@
-/** A PDF with a line of text on each page. An empty line gives a page with only a drawing, as a scan has. */
-export function pdfOf(pages: string[], { isEncrypted = false } = {}): Buffer {
+/**
+ * A PDF with a line of text on each page. An empty line gives a page with only a drawing, as a scan has. With
+ * `imageFilter`, each page starts with an image that claims that encoding.
+ */
+export function pdfOf(pages: string[], { isEncrypted = false, imageFilter = '' } = {}): Buffer {
   const key = `<${'ab'.repeat(32)}>`;
+  const image = imageFilter && `BI /W 1 /H 1 /BPC 1 /CS /G /F /${imageFilter} ID 0000 EI `;
   const objects = [
     '<< /Type /Catalog /Pages 2 0 R >>',
     `<< /Type /Pages /Count ${pages.length} /Kids [${pages.map((_, index) => `${5 + index * 2} 0 R`).join(' ')}] >>`,
     '<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>',
     `<< /Filter /Standard /V 1 /R 2 /P -4 /O ${key} /U ${key} >>`,
     ...pages.flatMap((text, index) => {
-      const drawing = text ? `BT /F1 12 Tf 20 700 Td (${text}) Tj ET` : '0 0 100 100 re f';
+      const drawing = image + (text ? `BT /F1 12 Tf 20 700 Td (${text}) Tj ET` : '0 0 100 100 re f');
       return [
         `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents ${6 + index * 2} 0 R /Resources << /Font << /F1 3 0 R >> >> >>`,
         `<< /Length ${drawing.length} >>\nstream\n${drawing}\nendstream`,
