@@ -1,7 +1,7 @@
-import { expect, test } from '@jest/globals';
-import { startBerth, until } from '../server/testing/index.ts';
+import { beforeAll, expect, test } from '@jest/globals';
+import { startBerth, type TestBerth, until } from '../server/testing/index.ts';
 import { showFile } from './testing/editor.ts';
-import { openWorkbench } from './testing/workbench.ts';
+import { openWorkbench, type Workbench } from './testing/workbench.ts';
 
 const CARD = `const first = <T,>(items: Array<T>) => items[0];
 export function Card({ count }) {
@@ -16,10 +16,18 @@ export function Card({ count }) {
 throw 'end';
 `;
 
+let berth: TestBerth;
+let projectId: string;
+let page: Workbench;
+
+beforeAll(async () => {
+  berth = await startBerth();
+  const project = await berth.openProject({ 'card.tsx': CARD, 'card.jsx': CARD });
+  projectId = project.projectId;
+  page = await openWorkbench(berth, project.spaceId);
+});
+
 test.each(['card.tsx', 'card.jsx'])('JSX in %s is coloured as markup, and the code after it as code', async (path) => {
-  const berth = await startBerth();
-  const { projectId, spaceId } = await berth.openProject({ [path]: CARD });
-  const page = await openWorkbench(berth, spaceId);
   await showFile(berth, page, { projectId, path });
   const colours = () =>
     page.$$eval('[data-pane="editor"] .view-line span span', (spans) =>

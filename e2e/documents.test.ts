@@ -14,7 +14,7 @@ test('Markdown is exported from its menus and the palette, and replaces a file o
 
   await chooseFromContextMenu(page, '[role="tree"] ::-p-text(tides.md)', 'Export as DOCX');
   await click(page, 'button', 'Use another name…');
-  await page.locator('::-p-aria([role="textbox"][name="Export to"])').fill('copy.docx');
+  await page.locator('::-p-aria([role="textbox"][name="Path in the project"])').fill('copy.docx');
   await click(page, 'button', 'Export');
   await waitForText(page, '1 image left out: missing.png');
   expect([read('tides.docx'), read('copy.docx').slice(0, 2)]).toEqual(['mine', 'PK']);

@@ -63,8 +63,8 @@ export async function playMainStory(berth: TestBerth, page: Workbench, path: str
   await page.reload();
   await waitForText(page, '<input/>', '.view-lines');
   await page.waitForSelector('[aria-label="Address"]');
-  await waitForText(page, 'sum-42', '.xterm-rows');
-  await page.click('[role="tab"][aria-label="dev"]');
   await waitForText(page, 'Local:', '.xterm-rows');
+  await page.click('[role="tab"][aria-label="bash"]');
+  await waitForText(page, 'sum-42', '.xterm-rows');
   expect(page.errors).toEqual([]);
 }

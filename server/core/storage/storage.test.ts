@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import Sqlite from 'better-sqlite3';
@@ -110,6 +110,13 @@ test('backups that are asked for at once, while writes go on, are each whole', a
     ['ok'],
     ['ok'],
   ]);
+});
+
+test('backups go on after their folder was deleted', async () => {
+  const berth = await startBerth();
+  rmSync(join(berth.home, 'backups'), { recursive: true });
+  await berth.call('recovery_back_up', {});
+  expect(readdirSync(join(berth.home, 'backups'))).toEqual([expect.stringMatching(/\.db$/)]);
 });
 
 test('once the user has seen the loss, agents work again', async () => {

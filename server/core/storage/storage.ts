@@ -27,7 +27,6 @@ const MAX_CHECKED_AT_START_BYTES = 8 * 1024 * 1024;
 /** The database file's life: checks, migrations, backups and recovery. */
 export class Storage {
   readonly file: string;
-  private readonly backups: string;
   private readonly lossFile: string;
   private readonly damagedMarker: string;
   private readonly restoreFile: string;
@@ -39,10 +38,14 @@ export class Storage {
     private readonly log: Logger,
   ) {
     this.file = join(paths.home, 'berth.db');
-    this.backups = paths.folder('backups');
     this.lossFile = join(paths.home, 'database-lost');
     this.damagedMarker = join(paths.home, 'database-damaged');
     this.restoreFile = join(paths.home, 'restore.db');
+  }
+
+  /** Made on each use, since a user who needs space may have deleted it. */
+  private get backups(): string {
+    return this.paths.folder('backups');
   }
 
   async open(): Promise<Database> {
@@ -58,7 +61,10 @@ export class Storage {
     }
     rmSync(this.damagedMarker, { force: true });
     await this.upgrade();
-    this.timer = setInterval(() => void this.backUpIfDue(), BACKUP_CHECK_MS).unref();
+    this.timer = setInterval(
+      () => this.backUpIfDue().catch((error: unknown) => this.log.error({ err: error }, 'the daily backup failed')),
+      BACKUP_CHECK_MS,
+    ).unref();
     return connectDatabase(this.file, (error) => {
       if (DAMAGED_DATABASE.test(messageOf(error))) writeFileSync(this.damagedMarker, '');
     });
@@ -109,7 +115,7 @@ export class Storage {
     const isDue = Date.now() - (lastDailyBackup(this.backups)?.at ?? 0) > DAY_MS;
     // The empty database that replaced a corrupt one must not become the backup on offer.
     if (!isDue || this.loss || existsSync(this.damagedMarker)) return;
-    await this.backUpNow().catch((error: unknown) => this.log.error({ err: error }, 'the daily backup failed'));
+    await this.backUpNow();
   }
 
   private isDamaged(): boolean {

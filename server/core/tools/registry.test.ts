@@ -73,6 +73,7 @@ const tools = {
 async function startCore() {
   const started = await createCore(new Paths(scratchFolder(), process.cwd()));
   started.registry.register(tools);
+  defer(() => started.shutDown());
   return started;
 }
 const codeOf = async (...args) => (await core.registry.call(...args)).error?.code;
@@ -84,7 +85,6 @@ const requestOf = (id: string, count = 1) =>
 
 beforeAll(async () => {
   core = await startCore();
-  defer(() => core.shutDown());
 });
 
 describe('a call', () => {

@@ -1,5 +1,10 @@
-import { expect, test } from '@jest/globals';
-import { startBerth } from '../../../testing/index.ts';
+import { beforeAll, expect, test } from '@jest/globals';
+import { startBerth, type TestBerth } from '../../../testing/index.ts';
+
+let berth: TestBerth;
+beforeAll(async () => {
+  berth = await startBerth();
+});
 
 test.each([
   ['5.9.3', {}, []],
@@ -8,7 +13,6 @@ test.each([
 ])(
   'a project on TypeScript %s with options %j has the errors that its own compiler gives',
   async (version, options, codes) => {
-    const berth = await startBerth();
     const { projectId } = await berth.openProject({
       'tsconfig.json': JSON.stringify({ compilerOptions: { lib: ['es5'], ...options } }),
       'node_modules/typescript/package.json': JSON.stringify({ version }),
@@ -17,6 +21,5 @@ test.each([
     });
     const { diagnostics, complete } = await berth.call('workspace_diagnostics', { projectId, path: 'main.ts' });
     expect([complete, diagnostics.map(({ code }) => code).sort()]).toEqual([true, codes]);
-    await berth.stop();
   },
 );

@@ -7,8 +7,8 @@ import { startProtectedServer } from '../server/features/connector/testing/prote
 import { pdfOf } from '../server/features/knowledge/testing/pdf.ts';
 import { type Stage, shellExamples, startStage } from './testing/manual.ts';
 
-/** These install programs, need another machine, or never end. Other tests run Berth's part of them. */
-const RUN_ELSEWHERE = /^(npm|ssh|systemctl|loginctl) |^berth (ssh|ask --acp|serve) /;
+/** Other programs would change this machine. The excepted commands install an agent, need a host, or never end. */
+const IS_RUN = /^(berth (?!ssh|ask --acp|serve)|echo |curl |cd )/;
 
 type Fill = (stage: Stage) => unknown;
 
@@ -38,6 +38,7 @@ const BEFORE: [string, Fill][] = [
     'ask --mode auto',
     ({ model }) => model.script({ calls: [['workspace_write_file', { path: 'fixed.ts', text: '' }]] }),
   ],
+  ['recovery restore', ({ berth }) => berth.call('recovery_back_up', {})],
   ['tab emulate', ({ berth, page }) => berth.call('browser_open', { url: page })],
   ['knowledge add --file specs', ({ repository }) => repository.write({ 'specs/payments.pdf': pdfOf(['Refunds']) })],
   [
@@ -70,7 +71,7 @@ test.each(shellExamples())('the commands in %s run as they are written', async (
   const failures: string[] = [];
   let printed = '';
   let cwd = stage.path;
-  for (const line of lines.filter((each) => !RUN_ELSEWHERE.test(each.replace(/^\w+=\S+ /, '')))) {
+  for (const line of lines.filter((each) => IS_RUN.test(each))) {
     for (const [words, prepare] of BEFORE) if (line.includes(words)) printed += JSON.stringify(await prepare(stage));
     let command = line;
     for (const [pattern, fill] of STAND_INS) {
