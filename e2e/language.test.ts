@@ -2,12 +2,13 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeAll, expect, test } from '@jest/globals';
 import { scratchFolder, startBerth, type TestBerth, until, writeFiles } from '../server/testing/index.ts';
-import { showFile } from './testing/editor.ts';
+import { showFile, whenPainted } from './testing/editor.ts';
 import { click, openWorkbench, press, type Workbench, waitForText } from './testing/workbench.ts';
 
 let page: Workbench;
 let berth: TestBerth;
 let projectId: string;
+let spaceId: string;
 let root: string;
 
 beforeAll(async () => {
@@ -19,8 +20,8 @@ beforeAll(async () => {
     'maths.ts':
       '/** Twice as much. */\nexport function doubled(amount: number) {\n  return amount * 2;\n}\nexport const limit = 9;\n',
   });
-  ({ projectId, path: root } = project);
-  page = await openWorkbench(berth, project.spaceId);
+  ({ projectId, spaceId, path: root } = project);
+  page = await openWorkbench(berth, spaceId);
 });
 afterEach(() => expect(page.errors).toEqual([]));
 
@@ -60,6 +61,7 @@ test('goes to a definition, lists references, and renames across files', async (
   await press(page, 'Home');
   await press(page, 'F12');
   await waitForText(page, 'Twice as much', EDITOR);
+  await whenPainted(page);
   await press(page, 'Shift+F12');
   await waitForText(page, 'doubled(limit)', '[role="option"]');
   await press(page, 'Escape');
@@ -86,6 +88,11 @@ test('opens a definition in a dependency, and one outside the project read-only'
   await showFile(berth, page, { projectId, path: 'uses.ts', line: 2, column: 15 });
   await press(page, 'F12');
   await waitForText(page, 'export declare const fromDependency', EDITOR);
+  // The page shows a tab before the server knows, and its word on that would undo the next call.
+  await until(async () => {
+    const { layout, panes } = await berth.call('space_get', { spaceId });
+    return panes.find(({ paneId }) => paneId === layout.recentPaneIds[0]).key.endsWith('index.d.ts');
+  });
   await showFile(berth, page, { projectId, path: 'uses.ts', line: 2, column: 2 });
   await press(page, 'F12');
   await waitForText(page, 'declare function parseFloat', EDITOR);

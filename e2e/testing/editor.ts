@@ -13,6 +13,11 @@ export function editorTexts(page: Page): Promise<string[]> {
   );
 }
 
+/** An editor gets its features' commands once its text has been painted. */
+export function whenPainted(page: Page): Promise<void> {
+  return page.evaluate(() => new Promise<void>((done) => requestAnimationFrame(() => setTimeout(done))));
+}
+
 /** Opens a file in every window on its project, and waits until this one's editor has the keyboard. */
 export async function showFile(
   berth: TestBerth,
@@ -23,4 +28,5 @@ export async function showFile(
   await until(() =>
     page.evaluate((path) => document.activeElement?.getAttribute('aria-label') === `Text of ${path}`, file.path),
   );
+  await whenPainted(page);
 }

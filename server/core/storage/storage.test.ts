@@ -114,6 +114,7 @@ test('backups that are asked for at once, while writes go on, are each whole', a
 
 test('backups go on after their folder was deleted', async () => {
   const berth = await startBerth();
+  await berth.call('recovery_back_up', {});
   rmSync(join(berth.home, 'backups'), { recursive: true });
   await berth.call('recovery_back_up', {});
   expect(readdirSync(join(berth.home, 'backups'))).toEqual([expect.stringMatching(/\.db$/)]);
