@@ -117,8 +117,12 @@ export class Panes {
   /** Takes a window's arrangement. Panes that it did not know of yet are added, and closed ones dropped. */
   arrange(spaceId: string, root: LayoutNode | null, activePaneId: string | undefined): Promise<Layout> {
     const active = activePaneId ? [activePaneId] : [];
+    // A window that has not heard of the tab just opened from elsewhere must not cover it.
+    const [latest] = this.layouts.get(spaceId)?.recentPaneIds ?? [];
+    const isUnheardOf = latest !== undefined && !groupOf(root, latest);
     return this.edit(spaceId, {
       before: ({ recentPaneIds }) => ({ root, recentPaneIds: [...active, ...recentPaneIds] }),
+      after: (matched) => (isUnheardOf ? bringForward(matched, latest, true) : matched),
     });
   }
 

@@ -35,15 +35,16 @@ test('a preview is replaced in place by the next, until it is kept', async () =>
   expect(await keysIn(spaceId)).toEqual(['c', 'b', 'd']);
 });
 
-test('a window that has not heard of a tab yet cannot lose it, nor bring back a closed one', async () => {
+test('a window that has not heard of a tab yet cannot lose or cover it, nor bring back a closed one', async () => {
   const spaceId = await newSpace();
   const closed = await open(spaceId, 'a');
   await open(spaceId, 'b');
   const { layout } = await berth.call('space_get', { spaceId });
-  await open(spaceId, 'c');
+  const unheardOf = await open(spaceId, 'c');
   await berth.call('space_close_panes', { paneIds: [closed.paneId] });
-  await berth.call('space_arrange', { spaceId, root: layout.root });
+  await berth.call('space_arrange', { spaceId, root: layout.root, activePaneId: layout.recentPaneIds[0] });
   expect(await keysIn(spaceId)).toEqual(['b', 'c']);
+  expect((await berth.call('space_get', { spaceId })).layout.recentPaneIds[0]).toBe(unheardOf.paneId);
 });
 
 test('bad input is refused by name', async () => {
