@@ -1,3 +1,4 @@
+import { expect } from '@jest/globals';
 import { cuts, KIB, MIB, manyFiles, refuses, type Trial, text, times } from './trial.ts';
 
 const SKILL = (name: string, description = 'Does it'): string =>
@@ -116,6 +117,7 @@ const FILES: Trial[] = [
     const agent = await berth.delegate(projectId, 'auto');
     const edits = [{ oldText: 'one', newText: 'other' }];
     const { newErrors = [] } = await agent.call('workspace_edit_file', { projectId, path: 'one.ts', edits });
+    expect(newErrors.join().includes(`Not known for ${count - 25} other files`)).toBe(count > 25);
     const named = newErrors.filter((line) => line.startsWith('user')).length;
     return named + Number(/and (\d+) more/.exec(newErrors.join())?.[1] ?? 0);
   }),

@@ -10,10 +10,9 @@ import type { FileChanges } from '../../protocol/watcher.ts';
 import type { Projects } from '../project/index.ts';
 import type { IgnoreRules, Watcher } from '../watcher/index.ts';
 import { explained } from './disk.ts';
+import { SLICE, sortInTurns } from './sort-in-turns.ts';
 
 const NEVER_LISTED = new Set(['.git', '.DS_Store']);
-/** A huge folder is described this many entries at a time, so that other calls get their turn. */
-const SLICE = 5000;
 
 /** The contents of folders, and changes to them for the trees that are open. */
 export class Listing {
@@ -75,7 +74,7 @@ export class Listing {
       );
       if (entries.length % SLICE === 0) await breathe();
     }
-    return entries.sort(compareEntries);
+    return sortInTurns(entries, compareEntries);
   }
 
   private async describeLink(projectId: string, path: string, rules: IgnoreRules): Promise<FileEntry> {

@@ -78,7 +78,7 @@ export function introducedErrors(
           ? []
           : [`(Not known: ${definition.name} gave no answer in time. Call workspace_diagnostics.)`];
       try {
-        const { checked, before } = await context.offTheClock(
+        const { checked, before, skipped } = await context.offTheClock(
           using(async (session, signal) => {
             session.documents.markStale();
             const others = new Set(
@@ -87,7 +87,8 @@ export function introducedErrors(
               ),
             );
             const all = [...new Set([...written, ...[...others].slice(0, MAX_DEPENDENTS)])];
-            return { checked: all, before: await checkAll(session, all, signal) };
+            const unchecked = [...others].filter((path) => !all.includes(path)).length;
+            return { checked: all, before: await checkAll(session, all, signal), skipped: unchecked };
           }),
         );
         return () =>
@@ -103,7 +104,10 @@ export function introducedErrors(
             const left = errors.splice(MAX_REPORTED).length;
             const sources = sourcesFor(projectId, { mayRead: context.mayRead, signal });
             const lines = (await sources.screen(errors)).map(describeProblem);
-            return left > 0 ? [...lines, `and ${left} more`] : lines;
+            if (left > 0) lines.push(`and ${left} more`);
+            if (skipped > 0)
+              lines.push(`(Not known for ${skipped} other files that use it. Call workspace_diagnostics.)`);
+            return lines;
           }).catch(excuse);
       } catch (error) {
         return async () => excuse(error);
