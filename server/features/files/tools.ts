@@ -21,6 +21,7 @@ export const browseTools = (core: Core, projects: Projects, listing: Listing) =>
   workspace_list: defineTool({
     description: 'List a folder of the project.',
     capabilities: ['read'],
+    timeoutMs: 120_000,
     input: z.object({
       projectId: ProjectId,
       path: ProjectPath.default('.').describe("The folder; by default, the project's own"),
