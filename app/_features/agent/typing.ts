@@ -6,13 +6,19 @@ const KEY_DRAWN_MS = 17;
 const ENDLESS = new Set(['spin', 'sweep', 'pulse']);
 
 const waiting = new Set<() => void>();
+const waitingForPause = new Set<() => void>();
 const stilled = new Set<Animation>();
 let pause: ReturnType<typeof setTimeout> | undefined;
 
-function runWaiting(): void {
-  const jobs = [...waiting];
-  waiting.clear();
+function runAll(queue: Set<() => void>): void {
+  const jobs = [...queue];
+  queue.clear();
   for (const job of jobs) job();
+}
+
+function waitIn(queue: Set<() => void>, job: () => void, atMostMs: number): void {
+  queue.add(job);
+  setTimeout(() => queue.delete(job) && job(), atMostMs);
 }
 
 /**
@@ -37,7 +43,8 @@ export function endTyping(): void {
   pause = undefined;
   for (const animation of stilled) if (animation.playState === 'paused') animation.play();
   stilled.clear();
-  runWaiting();
+  runAll(waiting);
+  runAll(waitingForPause);
 }
 
 function onKey(): void {
@@ -45,7 +52,7 @@ function onKey(): void {
   pause = setTimeout(endTyping, PAUSE_MS);
   setTimeout(() => {
     if (isTyping()) stillAnimations();
-    runWaiting();
+    runAll(waiting);
   }, KEY_DRAWN_MS);
 }
 
@@ -61,6 +68,10 @@ export function isTyping(): boolean {
 
 /** Runs `job` just after the next key is drawn, when another is least likely to come, or else after `atMostMs`. */
 export function betweenKeys(job: () => void, atMostMs: number): void {
-  waiting.add(job);
-  setTimeout(() => waiting.delete(job) && job(), atMostMs);
+  waitIn(waiting, job, atMostMs);
+}
+
+/** Runs `job` when the user stops typing, or else after `atMostMs`. */
+export function afterTyping(job: () => void, atMostMs: number): void {
+  waitIn(waitingForPause, job, atMostMs);
 }

@@ -1,7 +1,10 @@
-import { betweenKeys, isTyping } from '../typing.ts';
+import { afterTyping, betweenKeys, isTyping } from '../typing.ts';
 
 /** While the user types, updates are gathered for this long, and then wait as long again at most for a key to pass. */
 const TYPING_MS = 200;
+/** A draw that takes longer, as on a slow machine, does not fit between keys. It waits this long for a pause. */
+const FITTING_COST_MS = 8;
+const PAUSE_PATIENCE_MS = 3000;
 /** A long table or list is parsed whole each time it grows. Drawing then takes a fifth of the time at most. */
 const REST_PER_COST = 4;
 const MAX_REST_MS = 1000;
@@ -18,7 +21,12 @@ export class Pace {
       draw();
     };
     const restMs = Math.max(isTyping() ? TYPING_MS : 0, Math.min(this.costMs * REST_PER_COST, MAX_REST_MS));
-    setTimeout(() => (isTyping() ? betweenKeys(begin, TYPING_MS) : begin()), this.endedAt + restMs - performance.now());
+    const findGap = (): void => {
+      if (!isTyping()) begin();
+      else if (this.costMs > FITTING_COST_MS) afterTyping(begin, PAUSE_PATIENCE_MS);
+      else betweenKeys(begin, TYPING_MS);
+    };
+    setTimeout(findGap, this.endedAt + restMs - performance.now());
   }
 
   noteDrawn(): void {
