@@ -134,7 +134,8 @@ export const spaceTools = (spaces: Spaces) => ({
     run: ({ paneIds }) => spaces.dismissPanes(paneIds).then(done),
   }),
   space_arrange: defineTool({
-    description: "Set how a space's tabs are grouped and split. Tabs left out keep a place, and stay active if they were.",
+    description:
+      "Set how a space's tabs are grouped and split. Tabs left out keep a place, and stay active if they were.",
     capabilities: ['owner'],
     input: z.object({
       spaceId: SpaceId,
