@@ -4,7 +4,7 @@ export { Client } from './access/tokens.ts';
 export { STAGED_NAME, type Staged, stage, staging, writeAtomic } from './atomic.ts';
 export { watchForHang } from './children/hangs.ts';
 export { isAnyBusy } from './children/process-table.ts';
-export { clip } from './clip.ts';
+export { copyStart } from './copy-start.ts';
 export type { Core } from './core.ts';
 export { hashSecret, newId, newSecret } from './ids.ts';
 export { lazy } from './lazy.ts';

@@ -145,11 +145,11 @@ export interface Download {
   totalBytes: number;
 }
 
-/** Each binary message of a tab's stream starts with its kind (1 byte), then the viewport's width and height (2 each). */
-export const FRAME_HEADER_BYTES = 5;
-
 /** A recording takes no step after this many. */
 export const MAX_RECORDED_STEPS = 2000;
+
+/** Each binary message of a tab's stream starts with its kind (1 byte), then the viewport's width and height (2 each). */
+export const FRAME_HEADER_BYTES = 5;
 /** A sharp picture comes in parts, so that a fast one can overtake it. */
 export const FRAME_KINDS = { fast: 0, sharpPart: 1, sharpEnd: 2 } as const;
 

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Collection, type Core, clip } from '../../core/index.ts';
+import { Collection, type Core, copyStart } from '../../core/index.ts';
 import type { Download } from '../../protocol/browser.ts';
 import { ToolError } from '../../protocol/result.ts';
 import type { Engine } from './host/engine.ts';
@@ -35,7 +35,7 @@ export class Downloads {
   follow({ page: { tabId, jar }, cdp }: SessionEvent): void {
     cdp.on('Page.downloadWillBegin', ({ guid: downloadId, url, suggestedFilename: name }) => {
       const download: Download = {
-        ...{ downloadId, tabId, url: clip(url, 2000), name },
+        ...{ downloadId, tabId, url: copyStart(url, 2000), name },
         ...{ state: 'running', receivedBytes: 0, totalBytes: 0 },
       };
       this.jars.set(downloadId, jar);

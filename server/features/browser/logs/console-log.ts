@@ -1,5 +1,5 @@
 import type { Protocol } from 'puppeteer-core';
-import { clip } from '../../../core/index.ts';
+import { copyStart } from '../../../core/index.ts';
 import type { ConsoleEntry, StackFrame } from '../../../protocol/browser.ts';
 import { originOf } from '../tabs/address.ts';
 import { ignore, type LivePage, type SessionEvent } from '../tabs/live-page.ts';
@@ -39,7 +39,7 @@ export class ConsoleLog extends BoundedLog<ConsoleEntry> {
         tabId,
         at: Date.now(),
         level,
-        text: clip(text, MAX_TEXT_CHARACTERS),
+        text: copyStart(text, MAX_TEXT_CHARACTERS),
         origin: 'null',
         stack: [],
       });
@@ -59,7 +59,14 @@ export class ConsoleLog extends BoundedLog<ConsoleEntry> {
       if (!tab) return;
       const level = LEVELS[kind] ?? 'log';
       const origin = origins.get(contextId) ?? sessionOrigin;
-      const entry = this.add({ tabId, at: Date.now(), level, text: clip(text, MAX_TEXT_CHARACTERS), origin, stack });
+      const entry = this.add({
+        tabId,
+        at: Date.now(),
+        level,
+        text: copyStart(text, MAX_TEXT_CHARACTERS),
+        origin,
+        stack,
+      });
       if (level === 'error') this.tabs.update(tabId, { errorCount: tab.errorCount + 1 });
       this.tabs.events.emit({ type: 'console', tabId, entry });
     };

@@ -1,5 +1,5 @@
 import type { Protocol } from 'puppeteer-core';
-import { clip } from '../../../core/index.ts';
+import { copyStart } from '../../../core/index.ts';
 import type { StackFrame } from '../../../protocol/browser.ts';
 
 const MAX_STACK_FRAMES = 20;
@@ -41,7 +41,7 @@ export function stackOf(trace: Protocol.Runtime.StackTrace | undefined): StackFr
     .filter(({ url }) => url && url.length <= MAX_FRAME_URL_CHARACTERS)
     .slice(0, MAX_STACK_FRAMES)
     .map(({ functionName, url, lineNumber, columnNumber }) => ({
-      name: clip(functionName, MAX_FRAME_URL_CHARACTERS),
+      name: copyStart(functionName, MAX_FRAME_URL_CHARACTERS),
       url,
       line: lineNumber + 1,
       column: columnNumber + 1,
@@ -56,7 +56,7 @@ export function stackInText(text: string): StackFrame[] {
       // A copy, since a part of the line would keep the error's whole text in memory.
       const match =
         line.length <= MAX_FRAME_URL_CHARACTERS &&
-        /^\s+at (?:(.+?) \()?(\S+):(\d+):(\d+)\)?$/.exec(clip(line, line.length));
+        /^\s+at (?:(.+?) \()?(\S+):(\d+):(\d+)\)?$/.exec(copyStart(line, line.length));
       return match
         ? [{ name: match[1] ?? '', url: match[2] ?? '', line: Number(match[3]), column: Number(match[4]) }]
         : [];

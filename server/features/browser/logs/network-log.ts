@@ -1,5 +1,5 @@
 import type { CDPSession, Protocol } from 'puppeteer-core';
-import { clip } from '../../../core/index.ts';
+import { copyStart } from '../../../core/index.ts';
 import type { RequestEntry } from '../../../protocol/browser.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { originOf } from '../tabs/address.ts';
@@ -81,7 +81,7 @@ export class NetworkLog {
         end(requestId, timestamp, {});
       }
       const { id } = this.log.add({
-        ...{ tabId, at: Date.now(), method: request.method, url: clip(request.url, MAX_URL_CHARACTERS), type },
+        ...{ tabId, at: Date.now(), method: request.method, url: copyStart(request.url, MAX_URL_CHARACTERS), type },
         ...{ origin: originOf(documentURL), status: null, mimeType: null, error: null, bytes: 0, durationMs: null },
       });
       const sent = { requestHeaders: request.headers, responseHeaders: {}, requestBody: request.postData ?? null };

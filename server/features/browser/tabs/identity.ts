@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import * as z from 'zod';
-import { clip } from '../../../core/index.ts';
+import { copyStart } from '../../../core/index.ts';
 import { BLANK_URL } from '../../../protocol/browser.ts';
 import type { Browser } from '../browser.ts';
 import source from '../page/identity.ts?script';
@@ -60,7 +60,7 @@ export class Identities {
       const report = Report.safeParse(message).data;
       const tab = this.browser.tabs.all.get(page.tabId);
       if (!report || !tab || !page.hasCommitted) return;
-      this.browser.tabs.update(page.tabId, { title: tab.failure ? '' : clip(report.title, MAX_TITLE_CHARACTERS) });
+      this.browser.tabs.update(page.tabId, { title: tab.failure ? '' : copyStart(report.title, MAX_TITLE_CHARACTERS) });
       if (!tab.failure) void this.showIcon(page, report.icon, tab.url);
     });
     return world;

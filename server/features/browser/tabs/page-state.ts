@@ -1,5 +1,5 @@
 import type { Protocol } from 'puppeteer-core';
-import { clip } from '../../../core/index.ts';
+import { copyStart } from '../../../core/index.ts';
 import { BLANK_URL, type Tab, type TabFailure } from '../../../protocol/browser.ts';
 import { ignore, type LivePage, type SessionEvent } from './live-page.ts';
 import type { Tabs } from './tabs.ts';
@@ -36,7 +36,7 @@ export function followPage(tabs: Tabs, trails: Trails, { page, cdp, parent }: Se
   if (parent) return;
 
   cdp.on('Page.javascriptDialogOpening', ({ type, message, defaultPrompt = '', url }) => {
-    const dialog = { type, message: clip(message, MAX_DIALOG_CHARACTERS), defaultText: defaultPrompt, url };
+    const dialog = { type, message: copyStart(message, MAX_DIALOG_CHARACTERS), defaultText: defaultPrompt, url };
     update({ dialog });
     tabs.events.emit({ type: 'dialog', tabId, dialog });
   });

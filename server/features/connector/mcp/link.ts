@@ -1,7 +1,6 @@
 import { homedir } from 'node:os';
 import type { CallToolResult, Tool as McpTool } from '@modelcontextprotocol/client';
-import type { Collection, Core, Dispose, ToolContext } from '../../../core/index.ts';
-import { clip } from '../../../core/index.ts';
+import { type Collection, type Core, copyStart, type Dispose, type ToolContext } from '../../../core/index.ts';
 import type { Connector } from '../../../protocol/connectors.ts';
 import { messageOf, ToolError } from '../../../protocol/result.ts';
 import type { KeyStore } from '../../model/index.ts';
@@ -95,7 +94,7 @@ export class Link {
     if (tools.length > MAX_TOOLS) throw new Error(`It has ${tools.length} tools, and ${MAX_TOOLS} is the most.`);
     this.listed = tools.map(({ name, description, inputSchema }) => ({
       name,
-      description: clip(description || name, MAX_DESCRIPTION_CHARACTERS),
+      description: copyStart(description || name, MAX_DESCRIPTION_CHARACTERS),
       inputSchema,
     }));
     this.offer();

@@ -1,4 +1,4 @@
 /** The start of a text, for keeping. A plain slice would hold the whole text in memory for as long as it lives. */
-export function clip(text: string, length: number): string {
+export function copyStart(text: string, length: number): string {
   return structuredClone(text.slice(0, length));
 }
