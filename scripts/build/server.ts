@@ -31,6 +31,17 @@ const pageScripts: Plugin = {
   },
 };
 
+/** Puppeteer makes a new logger for each protocol message, and under `DEBUG=*` would print cookies and passwords. */
+const quietPuppeteer: Plugin = {
+  name: 'quiet-puppeteer',
+  setup(builder) {
+    builder.onResolve({ filter: /^debug$/ }, ({ path, importer }) =>
+      importer.includes('puppeteer-core') ? { path, namespace: 'quiet' } : undefined,
+    );
+    builder.onLoad({ filter: /./, namespace: 'quiet' }, () => ({ contents: 'export default () => () => {};' }));
+  },
+};
+
 const common: BuildOptions = {
   bundle: true,
   platform: 'node',
@@ -76,7 +87,7 @@ export const server: Step = {
       minifyWhitespace: true,
       minifySyntax: true,
       lineLimit: 200,
-      plugins: [pageScripts],
+      plugins: [pageScripts, quietPuppeteer],
     });
     // CommonJS starts faster than a module, and every `berth call` pays for the start.
     await build({

@@ -29,6 +29,7 @@ export { isLocalHost, originOf, toUrl } from './tabs/address.ts';
 export type { LivePage, SessionEvent } from './tabs/live-page.ts';
 export type { PausedRequest } from './tabs/requests.ts';
 export type { TabEvent } from './tabs/tabs.ts';
+export { TAB_WORLD } from './tabs/world.ts';
 export type { Browser };
 
 /** The browser's version, or why it will not start and what fixes that. */

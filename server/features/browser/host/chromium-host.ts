@@ -6,6 +6,7 @@ import { ToolError } from '../../../protocol/result.ts';
 import { diagnose } from './diagnose.ts';
 import { findChromium } from './find-chromium.ts';
 import type { BrowserHost, HostedBrowser } from './host.ts';
+import { turnOffAutofill } from './preferences.ts';
 
 /** Time for Chromium to write its cookies and storage before it is ended by force. */
 const EXIT_GRACE_MS = 5000;
@@ -39,6 +40,9 @@ function argumentsFor(userDataDir: string): string[] {
     '--deny-permission-prompts',
     // The user's own wheel is smooth already, and each animated step would be a frame to send.
     '--disable-smooth-scrolling',
+    // Nobody sees the window around a page, yet it is drawn. One that hid all of the page would stall its frames.
+    '--window-size=800,200',
+    '--animation-duration-scale=0',
     // A headless browser on a server finds no mouse, and would tell pages that they cannot be hovered.
     '--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4',
     `--disable-features=${DISABLED_FEATURES.join()}`,
@@ -82,7 +86,9 @@ export class ChromiumHost implements BrowserHost {
   async connect(profileId: string): Promise<HostedBrowser> {
     const found = findChromium();
     if ('problem' in found) throw new ToolError('TOOL_FAILED', found.problem);
-    const child = this.launcher.spawn(found.path, argumentsFor(this.folderOf(profileId)), {
+    const folder = this.folderOf(profileId);
+    await turnOffAutofill(folder);
+    const child = this.launcher.spawn(found.path, argumentsFor(folder), {
       stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
     });
     let output = '';

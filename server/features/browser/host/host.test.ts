@@ -1,11 +1,12 @@
 import { execFile } from 'node:child_process';
-import { chmodSync } from 'node:fs';
+import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from '@jest/globals';
 import puppeteer from 'puppeteer-core';
 import { defer, scratchFolder, startBerth, testEnvironment } from '../../../testing/index.ts';
-import { startSite } from '../../driver/testing/site.ts';
+import { refIn, startSite } from '../../driver/testing/site.ts';
+import { evaluate } from '../testing/pane.ts';
 import { diagnose } from './diagnose.ts';
 import { findChromium } from './find-chromium.ts';
 
@@ -70,4 +71,17 @@ test('attached to a Chromium elsewhere, it leaves that one and its own pages run
   await berth.stop();
   expect(await theirs.evaluate(() => 6 * 7)).toBe(42);
   expect(other.targets().map((target) => target.url())).not.toContain(url);
+});
+
+test('a tab that nobody watches animates, and Chromium keeps nothing of what a form was given', async () => {
+  const [berth, site] = await Promise.all([startBerth(), startSite()]);
+  const url = site.at(`<form method="post" action="${site.at('Thanks')}"><input aria-label="City" name="city"></form>`);
+  const { tabId, observation } = await berth.call('browser_open', { url });
+  // A page that Chromium does not draw gets one frame a second, and this call would run out of time.
+  const frames = '(async () => { for (let n = 0; n < 60; n++) await new Promise(requestAnimationFrame); return 60 })()';
+  expect(await evaluate(berth, tabId, frames)).toBe(60);
+  await berth.call('browser_type', { tabId, ref: refIn(observation, 'City'), text: 'Ouagadougou' });
+  expect((await berth.call('browser_press', { tabId, keys: 'Enter' })).observation).toContain('Thanks');
+  await berth.stop();
+  expect(readFileSync(join(berth.home, 'profiles/default/Default/Web Data')).includes('Ouagadougou')).toBe(false);
 });

@@ -7,7 +7,7 @@ import source from '../page/identity.ts?script';
 import { originOf } from './address.ts';
 import type { LivePage } from './live-page.ts';
 import { loadResource } from './resource.ts';
-import { callInWorld, World } from './world.ts';
+import { callInWorld, TAB_WORLD, World } from './world.ts';
 
 const MAX_TITLE_CHARACTERS = 300;
 const MAX_ICON_BYTES = 64 * 1024;
@@ -44,7 +44,7 @@ export class Identities {
   }
 
   private follow(page: LivePage): void {
-    this.worlds.set(page, this.worldFor(page, 'berthTab'));
+    this.worlds.set(page, this.worldFor(page, TAB_WORLD));
     if (!page.opener) return;
     // A popup's first page takes over the window of its blank one, and the worlds made for that fall silent.
     page.cdp.once('Page.domContentEventFired', () => {

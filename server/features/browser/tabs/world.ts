@@ -3,6 +3,9 @@ import { Emitter } from '../../../core/index.ts';
 import type { Box } from '../../../protocol/browser-stream.ts';
 import { type FrameSession, ignore } from './live-page.ts';
 
+/** Scripts that run in every document share this world: each further one adds to every navigation. */
+export const TAB_WORLD = 'berthTab';
+
 /** One document's copy of a world. */
 export interface WorldContext {
   session: FrameSession;

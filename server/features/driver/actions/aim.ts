@@ -1,6 +1,6 @@
 import { ToolError } from '../../../protocol/result.ts';
 import { originOf } from '../../browser/index.ts';
-import type { Aim, AimOptions, Box, Facts, Point, Trigger } from '../page/api.ts';
+import type { Aim, AimOptions, Box, Facts, Focus, Point, Trigger } from '../page/api.ts';
 import { findClosedRoots } from '../tab/closed-roots.ts';
 import type { PageDocument } from '../tab/document.ts';
 import type { Target } from '../tab/documents.ts';
@@ -46,7 +46,7 @@ export async function reachPoint(visit: Visit, point: Point): Promise<Target & {
 }
 
 /** The element that has the keyboard, once the caller may act in its frame. */
-export async function reachFocus(visit: Visit, isWary = false): Promise<Target & { facts: Facts }> {
+export async function reachFocus(visit: Visit, isWary = false): Promise<Target & { facts: Focus }> {
   let document = await visit.documents.main();
   for (;;) {
     await visit.access.authorize(await document.address(), CONTROL);

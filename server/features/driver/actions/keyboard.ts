@@ -1,6 +1,6 @@
 import { within } from '../../../core/index.ts';
 import { ToolError } from '../../../protocol/result.ts';
-import type { Facts, KeyRules, Trigger } from '../page/api.ts';
+import type { Facts, Focus, KeyRules, Trigger } from '../page/api.ts';
 import type { PageDocument } from '../tab/document.ts';
 import type { Target } from '../tab/documents.ts';
 import type { Visit } from '../tab/visit.ts';
@@ -102,7 +102,7 @@ export async function typeInto(visit: Visit, target: Target, text: string, appen
   );
 }
 
-function triggerOf({ key, modifiers }: Key, { kind, onClick, onEnter }: Facts): Trigger | undefined {
+function triggerOf({ key, modifiers }: Key, { kind, onClick, onEnter }: Focus): Trigger | undefined {
   const isTyping = kind === 'line' || kind === 'text' || kind === 'editor';
   if (key === ' ') return onClick;
   if (key === 'Delete' && !isTyping) return { words: 'delete', hints: '' };

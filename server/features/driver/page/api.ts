@@ -1,6 +1,5 @@
 /** What passes between the server and the driver's script in a page. Neither DOM nor Node types belong here. */
 
-export const WORLD = 'berth-driver';
 /** The function through which a page's sentinel hands the server a `Secret`, as JSON. */
 export const SECRET_BINDING = 'berthSecret';
 
@@ -96,7 +95,11 @@ export interface Facts {
   /** The modifier of shortcuts on the system that the page believes it runs on. */
   commandKey: 'Control' | 'Meta';
   onClick?: Trigger | undefined;
-  onEnter?: Trigger | undefined;
+}
+
+/** Of the element that has the keyboard. */
+export interface Focus extends Facts {
+  onEnter: Trigger | undefined;
 }
 
 export interface Aim {
@@ -144,7 +147,7 @@ export interface PageApi {
   aimThrough(frameId: number, point: Point, box: Box, options: AimOptions): Promise<Aim | Refusal>;
   /** The element at a point, and that point as a frame there would see it. */
   elementAt(point: Point): { id: number; inner: Point } | Refusal;
-  focused(): Facts;
+  focused(): Focus;
   /** Gives an element the keyboard. With `protectSecrets`, no text reaches a secret field until `settle`. */
   focus(
     id: number,

@@ -3,13 +3,13 @@ import type { PageApi, Refusal } from './api.ts';
 import { nextChange } from './changes.ts';
 import { elementOf, idOf } from './ids.ts';
 import { aim, aimThrough, boxOf, outOfFrame, STALE, scrollTo, viewportOf } from './input/aim.ts';
-import { factsOf } from './input/facts.ts';
+import { factsOf, focused } from './input/facts.ts';
 import { choose, findOption, focus, setValue } from './input/fields.ts';
 import { guardKeys, liftGuard } from './input/guard.ts';
 import { settle, watch } from './input/settle.ts';
 import { mask, unmask } from './mask.ts';
 import { outline, place } from './outline/outline.ts';
-import { activeElement, elementAtPoint, noteRootsAround, queryAll } from './tree.ts';
+import { elementAtPoint, noteRootsAround, queryAll } from './tree.ts';
 
 function using<Value>(id: number, use: (element: Element) => Value): Value | Refusal {
   const element = elementOf(id);
@@ -32,7 +32,7 @@ const api: PageApi & { element: typeof elementOf; noteRootsAround: typeof noteRo
   inspect: (id) => using(id, factsOf),
   aim: async (id, options) => using(id, (element) => aim(element, options)),
   aimThrough: async (id, point, box, options) => using(id, (frame) => aimThrough(frame, point, box, options)),
-  focused: () => factsOf(activeElement()),
+  focused,
   focus: async (id, selection, protectSecrets) => using(id, (element) => focus(element, selection, protectSecrets)),
   guardKeys: (id, rules) => {
     watch();
@@ -69,4 +69,9 @@ const api: PageApi & { element: typeof elementOf; noteRootsAround: typeof noteRo
     }),
 };
 
-Object.assign(globalThis, { driver: api });
+/** The server's way in. Text is the quickest form for a large answer to travel in. */
+async function ask(name: keyof PageApi, args: unknown[]): Promise<string> {
+  return JSON.stringify(await Reflect.apply(api[name], undefined, args));
+}
+
+Object.assign(globalThis, { driver: { ...api, ask } });

@@ -58,9 +58,7 @@ export class PageDocument implements Source {
     // Commands run in order, so the first call need not wait for the script to load.
     void this.load();
     this.ahead = undefined;
-    const { value } = await this.evaluate(
-      `(async () => JSON.stringify(await driver.${name}(...${JSON.stringify(args)})))()`,
-    );
+    const { value } = await this.evaluate(`driver.ask('${name}', ${JSON.stringify(args)})`);
     return value && JSON.parse(value);
   }
 

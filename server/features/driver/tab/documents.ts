@@ -1,6 +1,6 @@
 import type { CDPSession } from 'puppeteer-core';
-import type { LivePage } from '../../browser/index.ts';
-import { SECRET_BINDING, WORLD } from '../page/api.ts';
+import { type LivePage, TAB_WORLD } from '../../browser/index.ts';
+import { SECRET_BINDING } from '../page/api.ts';
 import sentinelSource from '../page/sentinel.ts?script';
 import shimSource from '../page/shim/main.ts?script';
 import type { Secrets } from '../trust/secrets.ts';
@@ -29,10 +29,10 @@ export class Documents {
   /** Sets a session up before its page runs a script. */
   follow(cdp: CDPSession): void {
     void Promise.allSettled([
-      cdp.send('Runtime.addBinding', { name: SECRET_BINDING, executionContextName: WORLD }),
+      cdp.send('Runtime.addBinding', { name: SECRET_BINDING, executionContextName: TAB_WORLD }),
       cdp.send('Page.addScriptToEvaluateOnNewDocument', {
         source: sentinelSource,
-        worldName: WORLD,
+        worldName: TAB_WORLD,
         runImmediately: true,
       }),
       cdp.send('Page.addScriptToEvaluateOnNewDocument', { source: shimSource, runImmediately: true }),
@@ -40,7 +40,7 @@ export class Documents {
     cdp.on('Runtime.executionContextCreated', ({ context }) => {
       const frameId: string = context.auxData?.frameId;
       if (context.auxData?.isDefault && frameId === this.page.frameId) this.pageWorld = context.uniqueId;
-      if (context.name === WORLD) this.byFrame.set(frameId, new PageDocument(cdp, frameId, context, this.refs));
+      if (context.name === TAB_WORLD) this.byFrame.set(frameId, new PageDocument(cdp, frameId, context, this.refs));
     });
     cdp.on('Runtime.executionContextDestroyed', ({ executionContextUniqueId }) =>
       this.forget(({ context }) => context.uniqueId === executionContextUniqueId),
@@ -97,7 +97,7 @@ export class Documents {
   /** A document that has run no script has no worlds yet. */
   private async ofFrame(frameId: string, cdp: CDPSession): Promise<PageDocument> {
     if (!this.byFrame.has(frameId))
-      await cdp.send('Page.createIsolatedWorld', { frameId, worldName: WORLD }).catch(() => {});
+      await cdp.send('Page.createIsolatedWorld', { frameId, worldName: TAB_WORLD }).catch(() => {});
     const document = this.byFrame.get(frameId);
     if (!document) throw new DocumentGone();
     return document;

@@ -1,4 +1,4 @@
-import type { Facts, FormFacts, Trigger } from '../api.ts';
+import type { Facts, Focus, FormFacts, Trigger } from '../api.ts';
 import { catchUp, hasHandler } from '../changes.ts';
 import { idOf } from '../ids.ts';
 import { computedName, labelOf } from '../outline/names.ts';
@@ -6,7 +6,7 @@ import { NAMED_BY_CONTENT, roleOf } from '../outline/roles.ts';
 import { isChecked, valueIn } from '../outline/states.ts';
 import { isCardField, isField, isSecretField } from '../secrets.ts';
 import { squeeze } from '../text.ts';
-import { closest, parentOf, shownText } from '../tree.ts';
+import { activeElement, closest, parentOf, shownText } from '../tree.ts';
 
 const PICKERS = /^(date|time|datetime-local|month|week|color|range)$/;
 const PRICE = /\p{Sc}\s?\d|\d\s?(\p{Sc}|円|元|원|zł|kr\b|Kč|руб|USD|EUR|GBP|CHF)/u;
@@ -153,6 +153,11 @@ export function factsOf(element: Element): Facts {
     hearsKeys: catchUp() || closest(element, hasKeyAttribute) !== undefined,
     commandKey: navigator.platform.startsWith('Mac') ? 'Meta' : 'Control',
     onClick: onClick(element),
-    onEnter: onEnter(element, kind),
   };
+}
+
+export function focused(): Focus {
+  const element = activeElement();
+  const facts = factsOf(element);
+  return { ...facts, onEnter: onEnter(element, facts.kind) };
 }

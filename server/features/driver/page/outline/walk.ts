@@ -177,10 +177,10 @@ export class Walk {
       if (canScroll && !own.collapsedBy) abilities.push('scrollable');
     }
     if (isInline) {
-      this.describe(element, tag, style, own, abilities);
+      this.describe(element, tag, style, own, abilities, box);
       return;
     }
-    const items = this.collect(() => this.describe(element, tag, style, own, abilities));
+    const items = this.collect(() => this.describe(element, tag, style, own, abilities, box));
     this.add(items);
     const { width, height } = box;
     if (this.volatile === volatileBefore && height > 0) remembered.set(element, { width, height, items });
@@ -192,6 +192,7 @@ export class Walk {
     style: CSSStyleDeclaration,
     own: Setting,
     abilities: string[] = [],
+    box?: Edges,
   ): void {
     const hadPointer = own.hasPointer;
     own.element = element;
@@ -216,7 +217,7 @@ export class Walk {
       this.dialogs.push(element);
       this.volatile++;
     }
-    const isOnScreen = own.isOnScreen && overlaps(element.getBoundingClientRect(), own.clip);
+    const isOnScreen = own.isOnScreen && overlaps(box ?? element.getBoundingClientRect(), own.clip);
     if (ACTIONABLE.has(role ?? '')) {
       own.isInControl = role === 'button' || role === 'link' || role === 'textbox';
       own.isMute = false;

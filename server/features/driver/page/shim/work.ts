@@ -33,6 +33,8 @@ let elapsedMs = 0;
 let isInBackground = false;
 let isStirred = false;
 let wake: (() => void) | undefined;
+let channel: MessageChannel | undefined;
+const turns: (() => void)[] = [];
 
 export function watch(): void {
   jobs.clear();
@@ -109,12 +111,11 @@ export function resume(job: Job | undefined, isResponse = false): void {
   }
 }
 
-function nextTurn(): Promise<unknown> {
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resolve) => {
-    port1.onmessage = resolve;
-    Reflect.apply(post, port2, [0]);
-  }).finally(() => port1.close());
+function nextTurn(): Promise<void> {
+  channel ??= new MessageChannel();
+  channel.port1.onmessage ??= () => turns.shift()?.();
+  Reflect.apply(post, channel.port2, [0]);
+  return new Promise((resolve) => turns.push(resolve));
 }
 
 /** Waits for the work, and resolves to what is left. */
