@@ -6,7 +6,7 @@ import { ToolError } from '../../../protocol/result.ts';
 import { diagnose } from './diagnose.ts';
 import { findChromium } from './find-chromium.ts';
 import type { BrowserHost, HostedBrowser } from './host.ts';
-import { turnOffAutofill } from './preferences.ts';
+import { setPreferences } from './preferences.ts';
 
 /** Time for Chromium to write its cookies and storage before it is ended by force. */
 const EXIT_GRACE_MS = 5000;
@@ -24,6 +24,9 @@ const DISABLED_FEATURES = [
   // Background networking.
   'AutofillServerCommunication',
   'NetworkTimeServiceQuerying',
+  // Each studies every page, for the sake of what only Chromium's own window would show.
+  'LensOverlay',
+  'SegmentationPlatform',
   // Renderers for parts of a window that nobody sees.
   'WebUIOmniboxPopup',
   'WebUIOmniboxAimPopup',
@@ -87,7 +90,7 @@ export class ChromiumHost implements BrowserHost {
     const found = findChromium();
     if ('problem' in found) throw new ToolError('TOOL_FAILED', found.problem);
     const folder = this.folderOf(profileId);
-    await turnOffAutofill(folder);
+    await setPreferences(folder);
     const child = this.launcher.spawn(found.path, argumentsFor(folder), {
       stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
     });

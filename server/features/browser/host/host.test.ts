@@ -73,7 +73,7 @@ test('attached to a Chromium elsewhere, it leaves that one and its own pages run
   expect(other.targets().map((target) => target.url())).not.toContain(url);
 });
 
-test('a tab that nobody watches animates, and Chromium keeps nothing of what a form was given', async () => {
+test('a tab that nobody watches animates, and Chromium keeps no history or form entries of its own', async () => {
   const [berth, site] = await Promise.all([startBerth(), startSite()]);
   const url = site.at(`<form method="post" action="${site.at('Thanks')}"><input aria-label="City" name="city"></form>`);
   const { tabId, observation } = await berth.call('browser_open', { url });
@@ -83,5 +83,7 @@ test('a tab that nobody watches animates, and Chromium keeps nothing of what a f
   await berth.call('browser_type', { tabId, ref: refIn(observation, 'City'), text: 'Ouagadougou' });
   expect((await berth.call('browser_press', { tabId, keys: 'Enter' })).observation).toContain('Thanks');
   await berth.stop();
-  expect(readFileSync(join(berth.home, 'profiles/default/Default/Web Data')).includes('Ouagadougou')).toBe(false);
+  const kept = (name: string) => readFileSync(join(berth.home, 'profiles/default/Default', name));
+  expect(kept('Web Data').includes('Ouagadougou')).toBe(false);
+  expect(kept('History').includes(url)).toBe(false);
 });

@@ -2,17 +2,22 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { writeAtomic } from '../../../core/index.ts';
 
-/**
- * Chromium would keep what is typed into forms and offer it again, in a list that the user cannot see in a streamed
- * page but an agent could pick from. It has no switch for that, only the profile's preferences.
- */
-export async function turnOffAutofill(userDataDir: string): Promise<void> {
+/** What Chromium has no switch for. */
+const PREFERENCES = {
+  // It would offer what was typed into forms again, in a list that the user cannot see but an agent could pick from.
+  autofill: { profile_enabled: false, credit_card_enabled: false },
+  credentials_enable_service: false,
+  // Berth keeps the history, and could not clear a second one.
+  history: { saving_disabled: true },
+};
+
+/** Writes them into a profile that is not running. */
+export async function setPreferences(userDataDir: string): Promise<void> {
   const file = join(userDataDir, 'Default', 'Preferences');
   // Chromium, too, starts afresh from a file that is missing or damaged.
-  const saved: { autofill?: object } = await readFile(file, 'utf8')
+  const saved: object = await readFile(file, 'utf8')
     .then(JSON.parse)
     .catch(() => ({}));
-  const autofill = { ...saved.autofill, profile_enabled: false, credit_card_enabled: false };
   await mkdir(dirname(file), { recursive: true, mode: 0o700 });
-  await writeAtomic(file, JSON.stringify({ ...saved, autofill, credentials_enable_service: false }), 0o600);
+  await writeAtomic(file, JSON.stringify({ ...saved, ...PREFERENCES }), 0o600);
 }
