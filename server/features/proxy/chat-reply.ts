@@ -102,12 +102,15 @@ export async function streamReply(
   for await (const { delta, finish } of stepsOf(events)) {
     const isFirst = !response.headersSent;
     if (isFirst) response.writeHead(200, { 'content-type': 'text/event-stream', 'cache-control': 'no-store' });
+    // Left to itself, Node would hold this back until all that came with it has been handled.
+    response.cork();
     const hasRoom = send({
       choices: [
         { index: 0, delta: isFirst ? { role: 'assistant', ...delta } : delta, finish_reason: finish?.reason ?? null },
       ],
     });
     if (finish && body.stream_options?.include_usage) send({ choices: [], usage: finish.usage });
+    response.uncork();
     if (!hasRoom) await once(response, 'drain', { signal });
   }
   response.end('data: [DONE]\n\n');

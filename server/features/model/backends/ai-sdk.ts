@@ -1,14 +1,18 @@
-import type { LanguageModelV3Prompt, ProviderV3 } from '@ai-sdk/provider';
+import type { LanguageModelV3, LanguageModelV3Prompt, ProviderV3 } from '@ai-sdk/provider';
+import { LRUCache } from 'lru-cache';
 import type { ProviderKind } from '../../../protocol/models.ts';
 import type { ChatRequest } from '../calls.ts';
 import type { Access, Backend } from './backend.ts';
 import { fetchFor } from './fetch.ts';
 import { factsOf, listModels } from './listing.ts';
 
-async function sdkFor(access: Access): Promise<ProviderV3> {
+/** A model builds its schemas when it is made, which takes as long as the rest of a call. */
+const languageModels = new LRUCache<string, LanguageModelV3>({ max: 20 });
+
+async function sdkFor({ provider, key, silenceMs }: Access): Promise<ProviderV3> {
   // Left undefined, the key and the address would be taken from the environment.
-  const options = { baseURL: access.provider.baseUrl, apiKey: access.key ?? '', fetch: fetchFor(access) };
-  switch (access.provider.kind) {
+  const options = { baseURL: provider.baseUrl, apiKey: key ?? '', fetch: fetchFor({ provider, key, silenceMs }) };
+  switch (provider.kind) {
     case 'openai':
       return (await import('@ai-sdk/openai')).createOpenAI(options);
     case 'anthropic':
@@ -25,6 +29,13 @@ async function sdkFor(access: Access): Promise<ProviderV3> {
       });
     }
   }
+}
+
+async function languageModelOf(access: Access, modelId: string): Promise<LanguageModelV3> {
+  const id = JSON.stringify([access.provider, access.key, access.silenceMs, modelId]);
+  const model = languageModels.get(id) ?? (await sdkFor(access)).languageModel(modelId);
+  languageModels.set(id, model);
+  return model;
 }
 
 /** Anthropic caches only up to marked messages; the others cache any repeated prefix. */
@@ -53,7 +64,7 @@ export function sdkBackend(access: Access): Backend {
     list: () => listModels(access),
     facts: (modelId) => factsOf(access, modelId),
     async *chat(modelId, request) {
-      const model = (await sdkFor(access)).languageModel(modelId);
+      const model = await languageModelOf(access, modelId);
       yield* (await model.doStream({ ...tune(provider.kind, request), abortSignal })).stream;
     },
     async embed(modelId, values) {

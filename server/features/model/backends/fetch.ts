@@ -4,8 +4,11 @@ import type { Access } from './backend.ts';
 const direct = new Agent();
 const proxied = new EnvHttpProxyAgent();
 
-/** A fetch that follows no redirect, since headers such as `x-api-key` would go along to the other host. */
-export function fetchFor({ provider, signal, silenceMs }: Access): typeof fetch {
+/**
+ * A fetch that follows no redirect, since headers such as `x-api-key` would go along to the other host. Given no
+ * signal, it heeds that of each request.
+ */
+export function fetchFor({ provider, signal, silenceMs }: Omit<Access, 'signal'> & Partial<Access>): typeof fetch {
   const dispatcher = (provider.isLocal ? direct : proxied).compose(
     (dispatch) => (options, handler) =>
       dispatch({ ...options, headersTimeout: silenceMs, bodyTimeout: silenceMs }, handler),
@@ -15,6 +18,8 @@ export function fetchFor({ provider, signal, silenceMs }: Access): typeof fetch 
       ...(init as RequestInit),
       redirect: 'error',
       dispatcher,
-      signal,
+      // With no window to prompt in, the request and its body are not copied.
+      window: null,
+      ...(signal && { signal }),
     }) as unknown as Promise<Response>;
 }

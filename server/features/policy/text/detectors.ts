@@ -24,8 +24,14 @@ function isIban(found: string): boolean {
   );
 }
 
-/** Not inside a longer word. An escaped line break, as in JSON, counts as a gap. */
-const START = String.raw`(?<=^|[^\w-]|\\[nrt])`;
+/**
+ * One of these beginnings, and not inside a longer word. An escaped line break, as in JSON, counts as a gap. Looking
+ * behind only once a beginning is found makes the scan several times quicker.
+ */
+function startingWith(beginnings: string): string {
+  return String.raw`(?:${beginnings})(?<=(?:^|[^\w-]|\\[nrt])(?:${beginnings}))`;
+}
+
 const PREFIXES = String.raw`sk-|[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|AIza|ya29\.|npm_|pypi-|hf_|gsk_|xai-|SG\.|dop_v1_|shpat_|berth_`;
 const NAMES = 'api[_-]?key|access[_-]?key|private[_-]?key|secret|token|passw(?:or)?d';
 
@@ -37,11 +43,11 @@ export const DETECTORS: Record<'secrets' | 'personal', Detector[]> = {
         /-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:(?:(?!-----)[\s\S]){0,16000}-----END [A-Z ]{0,40}-----|[\w\s+/=\\:|→]{0,16000})/dg,
     },
     {
-      pattern: new RegExp(String.raw`${START}(?:${PREFIXES})[\w.-]{15,4000}[\w-]`, 'dg'),
+      pattern: new RegExp(String.raw`${startingWith(PREFIXES)}[\w.-]{15,4000}[\w-]`, 'dg'),
       confirm: (found) => /[\dA-Z]/.test(found.slice(3)),
     },
-    { pattern: new RegExp(String.raw`${START}(?:AKIA|ASIA)[A-Z\d]{16}\b`, 'dg') },
-    { pattern: new RegExp(String.raw`${START}eyJ[\w-]{8,4000}\.eyJ[\w-]{8,16000}\.[\w-]{8,4000}`, 'dg') },
+    { pattern: new RegExp(String.raw`${startingWith('AKIA|ASIA')}[A-Z\d]{16}\b`, 'dg') },
+    { pattern: new RegExp(String.raw`${startingWith('eyJ')}[\w-]{8,4000}\.eyJ[\w-]{8,16000}\.[\w-]{8,4000}`, 'dg') },
     { pattern: /:\/\/[^\s/:@]{0,200}:([^\s/@${}<>]{3,500})@/dg },
     { pattern: /\b(?:Bearer|Basic) ([\w.~+/=-]{16,4000})/dg, confirm: looksRandom },
     {
