@@ -161,7 +161,7 @@ export default function NewAttempts({ pane, projectId }: PaneProps): ReactNode {
             isBusy={isBusy}
             disabled={!text.trim() || engines.length === 0}
           >
-            Start {formatCount(engines.length, 'attempt')}
+            Start {engines.length > 0 ? formatCount(engines.length, 'attempt') : 'attempts'}
           </Button>
         </div>
         <Earlier projectId={projectId} />

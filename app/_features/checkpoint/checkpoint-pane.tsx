@@ -3,16 +3,8 @@ import { History, RotateCcw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useCollection } from '@/_client/index.ts';
 import type { PaneProps } from '@/_shell/index.ts';
-import {
-  Button,
-  EmptyState,
-  ErrorState,
-  formatRelativeTime,
-  Loading,
-  Select,
-  Toolbar,
-  ToolbarTitle,
-} from '@/_ui/index.ts';
+import { GonePane } from '@/_shell/index.ts';
+import { Button, ErrorState, formatRelativeTime, Loading, Select, Toolbar, ToolbarTitle } from '@/_ui/index.ts';
 import { restoreCheckpoint } from './actions.tsx';
 import Comparison from './comparison.tsx';
 import SidesView from './sides-view.tsx';
@@ -64,7 +56,8 @@ export default function CheckpointPane({ pane, projectId, isVisible }: PaneProps
   const checkpoint = all.find(({ checkpointId }) => checkpointId === pane.key);
   if (!checkpoint)
     return (
-      <EmptyState
+      <GonePane
+        paneId={pane.paneId}
         icon={History}
         title="This checkpoint is gone"
         description="It was deleted, or pruned to make room."

@@ -85,8 +85,9 @@ function Memory({ projectId }: { projectId: string }): ReactNode {
       );
     }
     if (query && recalled.isLoading) return <Loading />;
-    if (query)
-      return <EmptyState icon={SearchX} title="Nothing comes up" description={recalled.error ?? 'Try other words.'} />;
+    if (query && recalled.error)
+      return <ErrorState title="The search failed" message={recalled.error} onRetry={recalled.reload} />;
+    if (query) return <EmptyState icon={SearchX} title="Nothing comes up" description="Try other words." />;
     return (
       <EmptyState
         icon={Brain}

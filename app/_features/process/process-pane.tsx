@@ -3,8 +3,8 @@ import { isAlive } from '@protocol/process-status.ts';
 import { CircleStop, Globe, Play, RotateCw, ScrollText, Search } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { call, useCollection, useItem } from '@/_client/index.ts';
-import { closePane, type PaneProps, runCommand } from '@/_shell/index.ts';
-import { Boundary, Button, Dot, EmptyState, IconButton, Loading, TONE_TEXT, Toolbar, tryTo } from '@/_ui/index.ts';
+import { GonePane, type PaneProps, runCommand } from '@/_shell/index.ts';
+import { Boundary, Button, Dot, IconButton, Loading, TONE_TEXT, Toolbar, tryTo } from '@/_ui/index.ts';
 import { OutputView } from '../terminal/index.ts';
 import { statusOf } from './status.ts';
 
@@ -42,13 +42,12 @@ export default function ProcessPane({ pane, projectId, isVisible, focusRequest }
   if (info === undefined) return <Loading />;
   if (info === null) {
     return (
-      <EmptyState
+      <GonePane
+        paneId={pane.paneId}
         icon={ScrollText}
         title="This output is no longer kept"
-        description="Only that of the latest commands is."
-      >
-        <Button onClick={() => closePane(pane.paneId)}>Close</Button>
-      </EmptyState>
+        description="Berth keeps the output of the latest commands only."
+      />
     );
   }
   const { label, tone } = statusOf(info);

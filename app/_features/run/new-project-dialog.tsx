@@ -26,7 +26,8 @@ function unusedName(base: string, taken: string[]): string {
 }
 
 export default function NewProjectDialog({ source: initial, onClose }: { source: Source; onClose(): void }): ReactNode {
-  const templates = useQuery('template_list', {}).data?.templates ?? [];
+  const listing = useQuery('template_list', {});
+  const templates = listing.data?.templates ?? [];
   const [source, setSource] = useState(initial);
   const [url, setUrl] = useState('');
   const [parent, setParent] = useState(() => localStorage.getItem(PARENT_KEY) ?? '~/projects');
@@ -101,7 +102,7 @@ export default function NewProjectDialog({ source: initial, onClose }: { source:
       confirmLabel={source === 'clone' ? 'Clone' : source === 'plugin' ? 'Create' : 'Create and run'}
       canSubmit={isComplete}
       isBusy={progress !== undefined}
-      error={failure}
+      error={failure ?? listing.error}
     >
       <div role="radiogroup" aria-label="Start from" className="grid min-h-30 grid-cols-2 gap-2">
         {[...templates, CLONE].map(({ template: id, title, description }) => {

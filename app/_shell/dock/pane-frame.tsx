@@ -3,10 +3,11 @@ import type { IDockviewPanelProps } from 'dockview-react';
 import { FileQuestion } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
-import { Boundary, EmptyState } from '@/_ui/index.ts';
+import { Boundary } from '@/_ui/index.ts';
 import { TakeFocus, useRequests } from '../frame/take-focus.tsx';
 import { paneKind } from '../state/registry.ts';
 import { usePane, useProjectId, useShell } from '../state/store.ts';
+import { GonePane } from './gone-pane.tsx';
 
 /** Whether the panel is on screen. dockview places and shows it a frame after it says so. */
 function useIsVisible(api: IDockviewPanelProps['api']): boolean {
@@ -65,7 +66,8 @@ export function PaneFrame({ api }: IDockviewPanelProps): ReactNode {
         {Content ? (
           <Content pane={pane} projectId={projectId} isVisible={isVisible} isActive={isActive} {...requests} />
         ) : (
-          <EmptyState
+          <GonePane
+            paneId={pane.paneId}
             icon={FileQuestion}
             title="This tab cannot be shown"
             description={`Nothing here draws “${pane.kind}” tabs.`}

@@ -1,8 +1,8 @@
 import { MessageSquareOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useItem } from '@/_client/index.ts';
-import { closePane, type PaneProps } from '@/_shell/index.ts';
-import { Button, EmptyState, Loading } from '@/_ui/index.ts';
+import { GonePane, type PaneProps } from '@/_shell/index.ts';
+import { Loading } from '@/_ui/index.ts';
 import { NEW, useOnScreen } from '../open.ts';
 import { ConversationView } from './conversation-view.tsx';
 import { NewConversation } from './new-conversation.tsx';
@@ -16,8 +16,11 @@ export default function AgentPane(props: PaneProps): ReactNode {
   if (conversation) return <ConversationView key={pane.key} {...props} conversation={conversation} />;
   if (conversation === undefined) return <Loading />;
   return (
-    <EmptyState icon={MessageSquareOff} title="This conversation is gone" description="It has been deleted.">
-      <Button onClick={() => closePane(pane.paneId)}>Close tab</Button>
-    </EmptyState>
+    <GonePane
+      paneId={pane.paneId}
+      icon={MessageSquareOff}
+      title="This conversation is gone"
+      description="It has been deleted."
+    />
   );
 }

@@ -1,7 +1,8 @@
-import { Send } from 'lucide-react';
+import { FileDiff, Send } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { call, useChannel, useQuery } from '@/_client/index.ts';
 import type { PaneProps } from '@/_shell/index.ts';
+import { GonePane } from '@/_shell/index.ts';
 import { Button, ErrorState, formatCount, Loading, Toolbar, tryTo } from '@/_ui/index.ts';
 import { openConversation } from '../open.ts';
 import { clearComments, messageFrom, useComments } from './comments.ts';
@@ -26,7 +27,9 @@ export default function ReviewPane({ pane, reveal }: PaneProps): ReactNode {
 
   const entry = data?.entries[0];
   if (error) return <ErrorState title="Could not read the changes" message={error} onRetry={reload} />;
-  if (!data || entry?.kind !== 'turn') return <Loading />;
+  if (!data) return <Loading />;
+  if (entry?.kind !== 'turn')
+    return <GonePane paneId={pane.paneId} icon={FileDiff} title="This turn is not in the conversation" />;
   const send = async (): Promise<void> => {
     await call('agent_send', { agentId, text: messageFrom(comments) });
     clearComments(pane.key);

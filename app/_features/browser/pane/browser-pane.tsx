@@ -2,8 +2,8 @@ import { BLANK_URL, type Tab } from '@protocol/browser.ts';
 import { Globe } from 'lucide-react';
 import { lazy, type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { call, useItem } from '@/_client/index.ts';
-import { closePane, type PaneProps } from '@/_shell/index.ts';
-import { Boundary, Button, EmptyState, Loading, Progress, tryTo } from '@/_ui/index.ts';
+import { GonePane, type PaneProps } from '@/_shell/index.ts';
+import { Boundary, Loading, Progress, tryTo } from '@/_ui/index.ts';
 import type { Part } from '../commands.ts';
 import type { DrawerName } from '../drawers/drawer.tsx';
 import { slots, type TabSlotProps } from '../slots.ts';
@@ -132,9 +132,5 @@ export default function BrowserPane(props: PaneProps): ReactNode {
   const tab = useItem('tabs', key, spaceId);
   if (tab) return <OpenTab {...props} tab={tab} />;
   if (tab === undefined) return <Loading />;
-  return (
-    <EmptyState icon={Globe} title="This tab has been closed">
-      <Button onClick={() => closePane(paneId)}>Close the pane</Button>
-    </EmptyState>
-  );
+  return <GonePane paneId={paneId} icon={Globe} title="This page has been closed" />;
 }

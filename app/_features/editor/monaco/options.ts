@@ -14,7 +14,8 @@ export const BASE_OPTIONS: editor.IEditorOptions = {
   overviewRulerBorder: false,
   hideCursorInOverviewRuler: true,
   scrollBeyondLastLine: false,
-  lineNumbersMinChars: 4,
+  lineNumbersMinChars: 5,
+  renderValidationDecorations: 'on',
   scrollbar: { verticalScrollbarSize: 10, horizontalScrollbarSize: 10, useShadows: false },
   // Monaco would offer to remove U+2028 from the file, in a dialog of the browser's.
   unusualLineTerminators: 'off',

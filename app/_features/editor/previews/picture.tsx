@@ -3,7 +3,9 @@ import { type ReactNode, useState } from 'react';
 import { EmptyState, ScrollRegion } from '@/_ui/index.ts';
 import { useRoom, ZoomBar } from './zoom.tsx';
 
-const CHEQUERS = 'repeating-conic-gradient(var(--color-pressed) 0 25%, var(--color-surface) 0 50%) 0 0 / 16px 16px';
+/** Grey in both themes, since icons are mostly black or white. */
+const CHEQUERS =
+  'repeating-conic-gradient(light-dark(#c8cbd0, #62666d) 0 25%, light-dark(#dcdee2, #72767d) 0 50%) 0 0 / 16px 16px';
 
 /** An image in an `img`, where an SVG runs no script and loads nothing. */
 export function Picture({ url, name }: { url: string; name: string }): ReactNode {

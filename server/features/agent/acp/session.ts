@@ -87,7 +87,7 @@ export class AcpSession {
         : 'Sign in with its own command, then retry.';
       throw new ToolError(
         'PERMISSION_DENIED',
-        `${this.record.acp.name} needs you to sign in.\n${remedy}\n${this.process.explain(error).message}`,
+        `${this.record.acp.name} needs you to sign in. ${remedy}\n${this.process.explain(error).message}`,
       );
     }
   }
