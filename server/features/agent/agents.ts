@@ -1,14 +1,12 @@
-import { parse } from 'node:path';
 import { type Core, type Dispose, Emitter, lazy, newId, type ToolContext } from '../../core/index.ts';
 import type { Attached, Attachment, Entry } from '../../protocol/agents.ts';
-import { type Caller, clientIdOf, type Mode } from '../../protocol/caller.ts';
+import type { Caller } from '../../protocol/caller.ts';
 import { ToolError, type ToolProgress } from '../../protocol/result.ts';
 import type { Checkpoints } from '../checkpoint/index.ts';
 import type { Editor } from '../editor/index.ts';
 import type { Models } from '../model/index.ts';
 import type { Projects } from '../project/index.ts';
 import type { AcpEngine } from './acp/engine.ts';
-import { PRESETS, type PresetId, programOf, recognise } from './acp/presets.ts';
 import { BuiltInEngine } from './builtin/loop.ts';
 import type { Ability } from './builtin/own-tools.ts';
 import { type BuiltInParts, ContextWindow } from './builtin/window.ts';
@@ -18,11 +16,12 @@ import { clearMarks } from './review/marks.ts';
 import { Review, type UndoOutcome, type UndoRequest } from './review/review.ts';
 import { type AgentSettings, defineSettings } from './settings.ts';
 import { Conversations } from './store/conversations.ts';
+import { createConversation, type NewConversation } from './store/create.ts';
 import { type ConversationRecord, isAsking, type Message } from './store/record.ts';
 import { Transcripts } from './store/transcripts.ts';
 import { attach } from './turns/attachments.ts';
 import { Context, type ContextSource } from './turns/context.ts';
-import { type TurnOutcome, UNTITLED } from './turns/course.ts';
+import type { TurnOutcome } from './turns/course.ts';
 import { type FinishedTurn, Runner } from './turns/runner.ts';
 import type { Turn } from './turns/turn.ts';
 
@@ -31,26 +30,6 @@ export interface AgentServices {
   editor: Editor;
   checkpoints: Checkpoints;
   models: Models;
-}
-
-export interface NewConversation {
-  projectId: string;
-  model?: string | undefined;
-  acp?:
-    | {
-        preset?: PresetId | undefined;
-        command?: string | undefined;
-        args?: string[] | undefined;
-        env?: Record<string, string> | undefined;
-      }
-    | undefined;
-  mode?: Mode | undefined;
-  title?: string | undefined;
-  /** It never has more authority than this conversation, and is stopped and deleted with it. */
-  parentId?: string | undefined;
-  /** For the built-in agent: the only tools of the registry that it may call. */
-  allowedTools?: string[] | undefined;
-  stepLimit?: number | undefined;
 }
 
 export interface Sending extends Pick<ToolContext, 'caller' | 'signal'> {
@@ -125,57 +104,11 @@ export class Agents {
     return this.context.add(source);
   }
 
-  async create({
-    projectId,
-    model,
-    acp,
-    mode,
-    title,
-    parentId,
-    allowedTools,
-    stepLimit,
-  }: NewConversation): Promise<ConversationRecord> {
-    const { projects, models } = this.services;
-    projects.get(projectId);
-    if (model && acp) throw new ToolError('VALIDATION_ERROR', 'Give model or acp, not both.');
-    if (acp && !acp.preset && !acp.command) throw new ToolError('VALIDATION_ERROR', 'acp needs a preset or a command.');
-    if (acp && (allowedTools || stepLimit))
-      throw new ToolError('VALIDATION_ERROR', 'Only the built-in agent takes a tool list or a step limit.');
-    const parent = parentId ? await this.conversations.get(parentId) : undefined;
-    if (parent && (parent.projectId !== projectId || acp))
-      throw new ToolError('VALIDATION_ERROR', "A worker is the built-in agent, in its parent's project.");
-    const inherited = parent?.allowedTools;
-    const record: ConversationRecord = {
-      // A worker's id starts with its root's, whose grants it shares.
-      agentId: parent ? `${clientIdOf(parent.agentId)}.${newId('worker')}` : newId('agent'),
-      projectId,
-      parentId: parentId ?? null,
-      title: title ?? UNTITLED,
-      model: acp ? null : (model ?? parent?.model ?? models.defaultModel()),
-      acp: null,
-      mode: mode ?? parent?.mode ?? this.settings.mode.get(),
-      allowedTools: allowedTools?.filter((name) => inherited?.includes(name) ?? true) ?? inherited,
-      stepLimit: parent
-        ? Math.min(stepLimit ?? Infinity, parent.stepLimit ?? this.settings.stepLimit.get())
-        : stepLimit,
-      ...{ isUnread: false, activity: null, plan: [], queue: [], loadedTools: [], updatedAt: Date.now() },
-      context: { usedTokens: 0, sizeTokens: null },
-    };
-    if (record.model) models.providers.resolve(record.model);
-    if (model && !parent && !models.settings.defaultModel.get()) await models.settings.defaultModel.set(model);
-    if (acp) {
-      const { command, args = [], env = {} } = acp;
-      const preset = acp.preset ?? recognise(command ?? '', args);
-      record.launch = { preset, command, args, hasEnv: Object.keys(env).length > 0 };
-      record.acp = {
-        name: preset ? PRESETS[preset].name : parse(programOf(command ?? '', args)).name,
-        isGoverned: preset !== undefined,
-        options: [],
-        signIn: [],
-      };
-      if (record.launch.hasEnv) await models.keys.set(record.agentId, JSON.stringify(env));
-    }
-    return this.conversations.create(record);
+  create(request: NewConversation): Promise<ConversationRecord> {
+    return createConversation(
+      { ...this.services, conversations: this.conversations, settings: this.settings },
+      request,
+    );
   }
 
   /** Queues a message, and resolves once it is stored. */

@@ -8,9 +8,9 @@ import { reviewTools } from './tools/review.ts';
 import { transcriptTools } from './tools/transcript.ts';
 import { addWorkbenchContext, type WorkbenchServices } from './workbench-context.ts';
 
-export type { NewConversation } from './agents.ts';
 export type { Ability, AbilityCall } from './builtin/own-tools.ts';
 export { clip, MAX_MESSAGE_CHARACTERS } from './limits.ts';
+export type { NewConversation } from './store/create.ts';
 export { Acp } from './tools/conversation.ts';
 export type { ContextSource } from './turns/context.ts';
 export type { TurnOutcome } from './turns/course.ts';
