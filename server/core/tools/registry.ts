@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { closest, distance } from 'fastest-levenshtein';
 import { type Caller, type Capability, type Delegate, isDelegate, isDelegateKind } from '../../protocol/caller.ts';
 import type { CatalogueEntry } from '../../protocol/catalogue.ts';
@@ -137,6 +138,8 @@ export class ToolRegistry {
     const input = trace.input ?? {};
     const controller = new AbortController();
     const { signal } = controller;
+    // A tool may wait for many things at once, and the signal ends with its call.
+    setMaxListeners(0, signal);
     const limitMs = options.timeoutMs ?? timeLimitOf(tool);
     const deadline = new Deadline(limitMs, () =>
       controller.abort(new ToolError('TIMEOUT', `${name} took more than ${limitMs} ms. Retry with a longer limit.`)),

@@ -1,5 +1,3 @@
-import { setMaxListeners } from 'node:events';
-
 /** Settles as `work` does, or rejects as soon as one of the signals aborts. The work itself goes on. */
 export function abortable<Value>(work: Promise<Value>, ...signals: (AbortSignal | undefined)[]): Promise<Value> {
   return new Promise((resolve, reject) => {
@@ -12,12 +10,7 @@ export function abortable<Value>(work: Promise<Value>, ...signals: (AbortSignal 
     const release = (): void => {
       for (const signal of signals) signal?.removeEventListener('abort', abort);
     };
-    for (const signal of signals) {
-      if (!signal) continue;
-      // Every request to a busy server waits on the same signal, so more than Node's ten are no sign of a leak.
-      setMaxListeners(0, signal);
-      signal.addEventListener('abort', abort);
-    }
+    for (const signal of signals) signal?.addEventListener('abort', abort);
     abort();
     work.then(resolve, reject).finally(release);
   });

@@ -1,4 +1,5 @@
 import type { ChildProcess } from 'node:child_process';
+import { setMaxListeners } from 'node:events';
 import { basename } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -45,6 +46,8 @@ export class Connection {
     private readonly root: string,
   ) {
     this.ended = this.ending.signal;
+    // Each request under way listens, so more than Node's ten are no sign of a leak.
+    setMaxListeners(0, this.ended);
     // Not in the project, where a program that it starts, such as python, would pick up the project's modules.
     const cwd = definition.runsProjectCode ? root : core.paths.folder('language');
     this.child = core.children.spawn(file, args, { cwd, env, stdio: 'pipe' });
