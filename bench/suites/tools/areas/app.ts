@@ -7,11 +7,16 @@ import { type Cases, type Stage, until } from '../stage.ts';
 export async function app(stage: Stage): Promise<Cases> {
   const { call, mine, many, repeat, size, folder, afterwards } = stage;
   const { home, projectId } = stage.berth;
-  const data = many(5000, (index) => ({
-    ...{ at: new Date(), toolName: index % 500 ? 'workspace_read_file' : 'git_push', outcome: 'ok', durationMs: 2 },
-    ...{ callerKind: 'ui', callerId: 'ui', callerName: 'Browser', projectId, arguments: '{"path":"src/cart.ts"}' },
-  }));
-  const audit = (): Promise<void> => store(home, (db) => db.auditRecord.createMany({ data }));
+  // One statement, since `createMany` would hold this process up until the server has closed its idle connections.
+  const audit = (): Promise<void> =>
+    store(
+      home,
+      (db) => db.$executeRaw`
+        WITH RECURSIVE turn(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM turn WHERE n < ${size(5000)})
+        INSERT INTO AuditRecord (at, toolName, outcome, durationMs, callerKind, callerId, callerName, projectId, arguments)
+        SELECT ${new Date().toISOString()}, iif(n % 500, 'workspace_read_file', 'git_push'), 'ok', 2, 'ui', 'ui', 'Browser',
+          ${projectId}, '{"path":"src/cart.ts"}' FROM turn`,
+    );
   await audit();
   const line = (index: number): string =>
     JSON.stringify({ level: index % 200 ? 30 : 50, time: Date.now(), msg: `event ${index}` });
