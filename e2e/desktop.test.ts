@@ -3,7 +3,7 @@ import { attach } from '../electron-wrapper/relay/attachment.ts';
 import { chromiumViews } from '../electron-wrapper/testing/chromium-views.ts';
 import { evaluate } from '../server/features/browser/testing/pane.ts';
 import { startSite } from '../server/features/driver/testing/site.ts';
-import type { DesktopEvent, ViewPlace } from '../server/protocol/desktop.ts';
+import type { DesktopEvent, ViewPlace } from '../server/protocol/workbench/desktop.ts';
 import { scratchFolder, startBerth, type TestBerth, until } from '../server/testing/index.ts';
 import { newWindow, type Workbench, waitForText } from './testing/workbench.ts';
 

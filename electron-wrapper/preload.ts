@@ -1,6 +1,6 @@
 // Runs in the workbench alone. The views of tabs have no preload script.
 import { contextBridge, ipcRenderer } from 'electron';
-import type { DesktopBridge, DesktopEvent } from '../server/protocol/desktop.ts';
+import type { DesktopBridge, DesktopEvent } from '../server/protocol/workbench/desktop.ts';
 
 const bridge: DesktopBridge = {
   placeView: (place) => ipcRenderer.send('placeView', place),

@@ -1,5 +1,5 @@
 // What the wrapper decides, free of Electron.
-import type { Box } from '../server/protocol/browser-stream.ts';
+import type { Box } from '../server/protocol/browser/browser-stream.ts';
 
 /** For the workbench and for tabs alike. */
 export const CONFINED = {

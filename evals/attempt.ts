@@ -1,6 +1,6 @@
 import type { BenchBerth } from '../bench/lib/index.ts';
-import { OWN_SITES } from '../server/protocol/needs.ts';
-import type { Need } from '../server/protocol/permissions.ts';
+import { OWN_SITES } from '../server/protocol/access/needs.ts';
+import type { Need } from '../server/protocol/access/permissions.ts';
 import { messageOf, type ToolProgress } from '../server/protocol/result.ts';
 import type { Task } from './task.ts';
 

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { Command, Option } from 'commander';
 import { type BenchBerth, scratchFolder, startBerth } from '../bench/lib/index.ts';
 import { table } from '../cli/output.ts';
-import { ProviderKind } from '../server/protocol/models.ts';
+import { ProviderKind } from '../server/protocol/models/models.ts';
 import { messageOf } from '../server/protocol/result.ts';
 import { attempt } from './attempt.ts';
 import { outcomeOf } from './outcome.ts';

@@ -1,4 +1,4 @@
-import type { Pane } from '@protocol/spaces.ts';
+import type { Pane } from '@protocol/workbench/spaces.ts';
 import type { ComponentType, ReactNode } from 'react';
 import type { Icon, MenuEntry, Tone } from '@/_ui/index.ts';
 

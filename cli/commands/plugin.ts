@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type Command, Option } from 'commander';
-import type { Plugin } from '../../server/protocol/plugin.ts';
-import { ACCESS_WORDING, itemsOf } from '../../server/protocol/plugin-access.ts';
+import type { Plugin } from '../../server/protocol/access/plugin.ts';
+import { ACCESS_WORDING, itemsOf } from '../../server/protocol/access/plugin-access.ts';
 import { ToolError, type ToolFailure } from '../../server/protocol/result.ts';
 import { printable, printResult, table } from '../output.ts';
 import { type CommonFlags, callHere } from '../run-tool.ts';

@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import { type Command, Option } from 'commander';
 import type { ToolInput, ToolName, ToolOutput } from '../../server/api.ts';
-import { describeProcess, isAlive } from '../../server/protocol/process-status.ts';
+import { describeProcess, isAlive } from '../../server/protocol/processes/process-status.ts';
 import { contentOf, ToolError, type ToolProgress } from '../../server/protocol/result.ts';
 import type { CallOptions, Connection } from '../connection.ts';
 import { printable, printResult, table } from '../output.ts';

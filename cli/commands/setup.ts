@@ -2,8 +2,8 @@ import { appendFileSync, existsSync, lstatSync, mkdirSync, readFileSync, rmSync,
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import type { Command } from 'commander';
+import { quoteForShell } from '../../server/protocol/processes/shell.ts';
 import { ToolError } from '../../server/protocol/result.ts';
-import { quoteForShell } from '../../server/protocol/shell.ts';
 import { linkTo } from '../launch.ts';
 import { connectOrStart, withServer } from '../server.ts';
 

@@ -1,6 +1,6 @@
 import { WebSocket } from 'ws';
-import { HOSTING, splitLine } from '../../server/protocol/desktop.ts';
 import { MAX_REQUEST_BYTES, MAX_STREAM_MESSAGE_BYTES } from '../../server/protocol/limits.ts';
+import { HOSTING, splitLine } from '../../server/protocol/workbench/desktop.ts';
 import { type Command, Relay } from './relay.ts';
 import type { Views } from './views.ts';
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import { USER_ACTED } from '../../server/protocol/desktop.ts';
+import { USER_ACTED } from '../../server/protocol/workbench/desktop.ts';
 import type { Params, Partition, View, ViewListener } from './views.ts';
 
 /** As long as Chromium lets a click open a window. */

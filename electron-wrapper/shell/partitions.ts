@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { app, type DownloadItem, type Session, session as sessions, type WebContents } from 'electron';
-import { BLANK_URL } from '../../server/protocol/browser.ts';
+import { BLANK_URL } from '../../server/protocol/browser/browser.ts';
 import type { DownloadProgress, Partition, Views } from '../relay/views.ts';
 import { Permissions } from '../rules.ts';
 import type { Stage } from './stage.ts';

@@ -1,4 +1,4 @@
-import type { DesktopEvent, ViewPlace } from '../../server/protocol/desktop.ts';
+import type { DesktopEvent, ViewPlace } from '../../server/protocol/workbench/desktop.ts';
 import { boundsOf } from '../rules.ts';
 import type { TabView } from './tab-view.ts';
 import type { Workbench } from './workbench.ts';

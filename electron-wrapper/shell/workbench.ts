@@ -8,7 +8,7 @@ import {
   type WebContents,
   WebContentsView,
 } from 'electron';
-import type { DesktopEvent, ViewPlace } from '../../server/protocol/desktop.ts';
+import type { DesktopEvent, ViewPlace } from '../../server/protocol/workbench/desktop.ts';
 import { CONFINED, isWorkbench } from '../rules.ts';
 import type { Stage } from './stage.ts';
 

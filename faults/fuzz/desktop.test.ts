@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { afterEach, beforeAll, expect, test } from '@jest/globals';
 import type { WebSocket } from 'ws';
-import { HOSTING, splitLine } from '../../server/protocol/desktop.ts';
+import { HOSTING, splitLine } from '../../server/protocol/workbench/desktop.ts';
 import { startBerth, type TestBerth, until } from '../../server/testing/index.ts';
 import { openStream, startSite } from '../testing/clients.ts';
 import { loggedErrors } from '../testing/log.ts';

@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { Connection } from '../../cli/connection.ts';
 import { findChromium } from '../features/browser/host/find-chromium.ts';
+import type { PermissionRequest } from '../protocol/access/permissions.ts';
 import type { Mode } from '../protocol/caller.ts';
 import type { Instance } from '../protocol/instance.ts';
-import type { PermissionRequest } from '../protocol/permissions.ts';
 import { defer, scratchFolder } from './scratch.ts';
 import { until } from './until.ts';
 

@@ -1,4 +1,4 @@
-import type { Conversation } from '@protocol/agents.ts';
+import type { Conversation } from '@protocol/agents/agents.ts';
 import { Download, FoldVertical, Pencil, Trash2 } from 'lucide-react';
 import { call } from '@/_client/index.ts';
 import { confirm, type MenuEntry, prompt, saveFile, toast } from '@/_ui/index.ts';

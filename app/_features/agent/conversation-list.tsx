@@ -1,4 +1,4 @@
-import type { Conversation } from '@protocol/agents.ts';
+import type { Conversation } from '@protocol/agents/agents.ts';
 import { Bot, CircleAlert, Ellipsis, MessageSquare, SearchX } from 'lucide-react';
 import { type ReactNode, useDeferredValue, useState } from 'react';
 import { useCollection, useQuery } from '@/_client/index.ts';

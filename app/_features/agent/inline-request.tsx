@@ -1,4 +1,4 @@
-import type { PermissionRequest } from '@protocol/permissions.ts';
+import type { PermissionRequest } from '@protocol/access/permissions.ts';
 import type { ReactNode } from 'react';
 import { PermissionCard, useShownInline } from '../permission/index.ts';
 

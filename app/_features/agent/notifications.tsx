@@ -1,4 +1,4 @@
-import type { Conversation } from '@protocol/agents.ts';
+import type { Conversation } from '@protocol/agents/agents.ts';
 import { useEffect } from 'react';
 import { readCollection, watchCollection } from '@/_client/index.ts';
 import { toast } from '@/_ui/index.ts';

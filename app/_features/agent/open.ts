@@ -1,5 +1,5 @@
-import type { Conversation } from '@protocol/agents.ts';
-import type { Pane } from '@protocol/spaces.ts';
+import type { Conversation } from '@protocol/agents/agents.ts';
+import type { Pane } from '@protocol/workbench/spaces.ts';
 import { useEffect } from 'react';
 import { call } from '@/_client/index.ts';
 import { currentContext, currentPanes, openPane, switchSpace } from '@/_shell/index.ts';

@@ -1,4 +1,4 @@
-import type { Attempt } from '@protocol/attempts.ts';
+import type { Attempt } from '@protocol/agents/attempts.ts';
 import { call } from '@/_client/index.ts';
 import { switchSpace } from '@/_shell/index.ts';
 import { confirm, formatCount, toast } from '@/_ui/index.ts';

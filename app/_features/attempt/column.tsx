@@ -1,7 +1,7 @@
-import type { Conversation } from '@protocol/agents.ts';
-import type { Attempt } from '@protocol/attempts.ts';
+import type { Conversation } from '@protocol/agents/agents.ts';
+import type { Attempt } from '@protocol/agents/attempts.ts';
 import { clientIdOf } from '@protocol/caller.ts';
-import { formatAmount } from '@protocol/policy-rules.ts';
+import { formatAmount } from '@protocol/models/policy-rules.ts';
 import { ArrowUpRight, CircleStop, GitMerge, Trash2 } from 'lucide-react';
 import { type ComponentType, type ReactNode, useState } from 'react';
 import { call, useCollection, useItem } from '@/_client/index.ts';

@@ -1,5 +1,5 @@
 import type { ToolInput } from '@api';
-import { MAX_ATTEMPTS_AT_A_TASK } from '@protocol/attempt-limits.ts';
+import { MAX_ATTEMPTS_AT_A_TASK } from '@protocol/agents/attempt-limits.ts';
 import type { Mode } from '@protocol/caller.ts';
 import { failureOf, type ToolFailure } from '@protocol/result.ts';
 import { Bot, Columns3, Plus, X } from 'lucide-react';

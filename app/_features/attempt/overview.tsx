@@ -1,6 +1,6 @@
-import type { Conversation } from '@protocol/agents.ts';
+import type { PermissionRequest } from '@protocol/access/permissions.ts';
+import type { Conversation } from '@protocol/agents/agents.ts';
 import { clientIdOf } from '@protocol/caller.ts';
-import type { PermissionRequest } from '@protocol/permissions.ts';
 import clsx from 'clsx';
 import { CircleAlert, CircleCheck, CircleStop, Plug, Radar } from 'lucide-react';
 import { type ReactNode, useState } from 'react';

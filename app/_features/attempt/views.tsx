@@ -1,7 +1,7 @@
-import type { Attempt } from '@protocol/attempts.ts';
-import { BROWSER_PANE } from '@protocol/browser.ts';
-import { MARKS } from '@protocol/git.ts';
-import { isAlive } from '@protocol/process-status.ts';
+import type { Attempt } from '@protocol/agents/attempts.ts';
+import { BROWSER_PANE } from '@protocol/browser/browser.ts';
+import { MARKS } from '@protocol/git/git.ts';
+import { isAlive } from '@protocol/processes/process-status.ts';
 import { FileDiff, FlaskConical, Globe } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { call, useCollection, useItem } from '@/_client/index.ts';

@@ -1,5 +1,5 @@
 import type { ToolInput, ToolOutput } from '@api';
-import { unmasked } from '@protocol/text.ts';
+import { unmasked } from '@protocol/files/text.ts';
 import { Check, ChevronLeft, ChevronRight, RefreshCw, ScrollText } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useCollection, useQuery } from '@/_client/index.ts';

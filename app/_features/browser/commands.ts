@@ -1,5 +1,5 @@
 import type { ToolInput } from '@api';
-import { BROWSER_PANE } from '@protocol/browser.ts';
+import { BROWSER_PANE } from '@protocol/browser/browser.ts';
 import {
   ArrowDownUp,
   ArrowLeft,

@@ -1,5 +1,5 @@
-import { BROWSER_PANE, DEVTOOLS_PANE } from '@protocol/browser.ts';
-import type { Pane } from '@protocol/spaces.ts';
+import { BROWSER_PANE, DEVTOOLS_PANE } from '@protocol/browser/browser.ts';
+import type { Pane } from '@protocol/workbench/spaces.ts';
 import { Bug, EyeOff, Globe, History, Plus } from 'lucide-react';
 import { lazy } from 'react';
 import { useItem } from '@/_client/index.ts';

@@ -1,4 +1,4 @@
-import { BLANK_URL, type Tab } from '@protocol/browser.ts';
+import { BLANK_URL, type Tab } from '@protocol/browser/browser.ts';
 import { Globe } from 'lucide-react';
 import type { ReactNode } from 'react';
 

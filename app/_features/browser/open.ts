@@ -1,6 +1,6 @@
 import type { ToolInput } from '@api';
-import { BROWSER_PANE, type Tab } from '@protocol/browser.ts';
-import type { Pane } from '@protocol/spaces.ts';
+import { BROWSER_PANE, type Tab } from '@protocol/browser/browser.ts';
+import type { Pane } from '@protocol/workbench/spaces.ts';
 import { Copy, CopyPlus, Pin, PinOff } from 'lucide-react';
 import { call, readCollection } from '@/_client/index.ts';
 import { currentContext, openPane, type PaneKind, switchSpace } from '@/_shell/index.ts';

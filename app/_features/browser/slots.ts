@@ -1,4 +1,4 @@
-import type { PickedElement } from '@protocol/browser.ts';
+import type { PickedElement } from '@protocol/browser/browser.ts';
 import type { ComponentType, RefObject } from 'react';
 
 export interface TabSlotProps {

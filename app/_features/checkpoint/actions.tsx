@@ -1,5 +1,5 @@
-import type { Checkpoint } from '@protocol/checkpoints.ts';
-import { MARKS } from '@protocol/git.ts';
+import type { Checkpoint } from '@protocol/git/checkpoints.ts';
+import { MARKS } from '@protocol/git/git.ts';
 import { call } from '@/_client/index.ts';
 import { openPane } from '@/_shell/index.ts';
 import { confirm, formatCount, prompt, toast, tryTo } from '@/_ui/index.ts';

@@ -1,4 +1,4 @@
-import type { Mark } from '@protocol/git.ts';
+import type { Mark } from '@protocol/git/git.ts';
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 

@@ -1,4 +1,4 @@
-import type { Checkpoint } from '@protocol/checkpoints.ts';
+import type { Checkpoint } from '@protocol/git/checkpoints.ts';
 import { History, RotateCcw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useCollection } from '@/_client/index.ts';

@@ -1,6 +1,6 @@
-import { MARKS } from '@protocol/git.ts';
-import { baseName, parentOf } from '@protocol/paths.ts';
-import type { FileChange } from '@protocol/versions.ts';
+import { baseName, parentOf } from '@protocol/files/paths.ts';
+import type { FileChange } from '@protocol/files/versions.ts';
+import { MARKS } from '@protocol/git/git.ts';
 import { Equal } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Boundary, EmptyState, FileIcon, ListRow, SectionHeader, VirtualList } from '@/_ui/index.ts';

@@ -1,4 +1,4 @@
-import type { Side, Sides } from '@protocol/versions.ts';
+import type { Side, Sides } from '@protocol/files/versions.ts';
 import { Columns2, Equal, FileDigit, Rows2 } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
 import { create } from 'zustand';

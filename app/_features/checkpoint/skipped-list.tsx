@@ -1,4 +1,4 @@
-import type { Skipped } from '@protocol/checkpoints.ts';
+import type { Skipped } from '@protocol/git/checkpoints.ts';
 import type { ReactNode } from 'react';
 
 const MAX_LISTED = 200;

@@ -1,4 +1,4 @@
-import type { CustomTool } from '@protocol/connectors.ts';
+import type { CustomTool } from '@protocol/agents/connectors.ts';
 import { Pencil, Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { call, useCollection } from '@/_client/index.ts';

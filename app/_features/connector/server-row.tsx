@@ -1,4 +1,4 @@
-import type { Connector } from '@protocol/connectors.ts';
+import type { Connector } from '@protocol/agents/connectors.ts';
 import { Ellipsis } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { call, useItem } from '@/_client/index.ts';

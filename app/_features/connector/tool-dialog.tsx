@@ -1,5 +1,5 @@
-import { HTTP_METHODS } from '@protocol/connector-methods.ts';
-import type { CustomTool } from '@protocol/connectors.ts';
+import { HTTP_METHODS } from '@protocol/agents/connector-methods.ts';
+import type { CustomTool } from '@protocol/agents/connectors.ts';
 import { type ReactNode, useState } from 'react';
 import { call, useCollection } from '@/_client/index.ts';
 import { Field, FormDialog, Input, linesOf, pairsOf, Select, Textarea } from '@/_ui/index.ts';

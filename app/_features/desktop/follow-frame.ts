@@ -1,4 +1,4 @@
-import type { Box } from '@protocol/browser-stream.ts';
+import type { Box } from '@protocol/browser/browser-stream.ts';
 
 /** No event tells of an element that has moved, or of one that has come to lie over it. */
 const LOOK_MS = 50;

@@ -1,5 +1,5 @@
-import { BROWSER_PANE } from '@protocol/browser.ts';
-import type { DesktopEvent } from '@protocol/desktop.ts';
+import { BROWSER_PANE } from '@protocol/browser/browser.ts';
+import type { DesktopEvent } from '@protocol/workbench/desktop.ts';
 import { useEffect, useEffectEvent } from 'react';
 import { useItem } from '@/_client/index.ts';
 import { activatePane, currentPanes } from '@/_shell/index.ts';

@@ -1,5 +1,5 @@
 import type { ToolOutput } from '@api';
-import { baseName } from '@protocol/paths.ts';
+import { baseName } from '@protocol/files/paths.ts';
 import { failureOf } from '@protocol/result.ts';
 import { call } from '@/_client/index.ts';
 import { currentContext, openPane } from '@/_shell/index.ts';

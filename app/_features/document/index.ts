@@ -1,4 +1,4 @@
-import { pathOfTab } from '@protocol/editor-tabs.ts';
+import { pathOfTab } from '@protocol/files/editor-tabs.ts';
 import { FileOutput } from 'lucide-react';
 import { type Command, type CommandContext, type Feature, runCommand } from '@/_shell/index.ts';
 import type { MenuEntry } from '@/_ui/index.ts';

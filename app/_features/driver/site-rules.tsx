@@ -1,5 +1,5 @@
-import { DEFAULT_PROFILE } from '@protocol/browser.ts';
-import type { SiteRule } from '@protocol/permissions.ts';
+import type { SiteRule } from '@protocol/access/permissions.ts';
+import { DEFAULT_PROFILE } from '@protocol/browser/browser.ts';
 import { X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { call, useCollection } from '@/_client/index.ts';

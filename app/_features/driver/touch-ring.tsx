@@ -1,4 +1,4 @@
-import type { Touch } from '@protocol/driver.ts';
+import type { Touch } from '@protocol/browser/driver.ts';
 import clsx from 'clsx';
 import { type ReactNode, useEffect, useState } from 'react';
 import { useChannel, useItem } from '@/_client/index.ts';

@@ -1,6 +1,6 @@
-import { ENCODINGS, type Encoding, type LineEnding } from '@protocol/editor.ts';
-import type { ConflictChoice } from '@protocol/editor-conflicts.ts';
-import { baseName, parentOf } from '@protocol/paths.ts';
+import { ENCODINGS, type Encoding, type LineEnding } from '@protocol/files/editor.ts';
+import type { ConflictChoice } from '@protocol/files/editor-conflicts.ts';
+import { baseName, parentOf } from '@protocol/files/paths.ts';
 import { call, readCollection } from '@/_client/index.ts';
 import { choose, confirm, quickPick, toast, tryTo } from '@/_ui/index.ts';
 import type { CodeEditor, ProjectFile } from './monaco/api.ts';

@@ -1,6 +1,6 @@
-import { freeTabKey, pathOfTab } from '@protocol/editor-tabs.ts';
-import { baseName } from '@protocol/paths.ts';
-import type { Pane } from '@protocol/spaces.ts';
+import { freeTabKey, pathOfTab } from '@protocol/files/editor-tabs.ts';
+import { baseName } from '@protocol/files/paths.ts';
+import type { Pane } from '@protocol/workbench/spaces.ts';
 import { Code, Copy, File, History } from 'lucide-react';
 import { lazy, type ReactNode, useEffect, useState } from 'react';
 import { readCollection, useCollection, useItem } from '@/_client/index.ts';

@@ -1,7 +1,7 @@
-import { mediaTypeOf } from '@protocol/editor.ts';
-import { freeTabKey, pathOfTab } from '@protocol/editor-tabs.ts';
-import { baseName } from '@protocol/paths.ts';
-import type { Pane, Placement } from '@protocol/spaces.ts';
+import { mediaTypeOf } from '@protocol/files/editor.ts';
+import { freeTabKey, pathOfTab } from '@protocol/files/editor-tabs.ts';
+import { baseName } from '@protocol/files/paths.ts';
+import type { Pane, Placement } from '@protocol/workbench/spaces.ts';
 import { activatePane, currentContext, currentPanes, openPane, updatePane } from '@/_shell/index.ts';
 import { useEditors } from './state.ts';
 

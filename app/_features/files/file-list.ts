@@ -1,6 +1,6 @@
-import { QUICK_OPEN_FILES } from '@protocol/files.ts';
-import { type FoundFile, findFiles, withNamed } from '@protocol/find-files.ts';
-import { baseName } from '@protocol/paths.ts';
+import { QUICK_OPEN_FILES } from '@protocol/files/files.ts';
+import { type FoundFile, findFiles, withNamed } from '@protocol/files/find-files.ts';
+import { baseName } from '@protocol/files/paths.ts';
 import { call } from '@/_client/index.ts';
 
 interface Copy {

@@ -1,5 +1,5 @@
-import type { FoundFile } from '@protocol/find-files.ts';
-import { baseName, parentOf } from '@protocol/paths.ts';
+import type { FoundFile } from '@protocol/files/find-files.ts';
+import { baseName, parentOf } from '@protocol/files/paths.ts';
 import { useEffect } from 'react';
 import { openFile } from '@/_features/editor/index.tsx';
 import { type PaletteItem, type PaletteSource, useProjectId } from '@/_shell/index.ts';

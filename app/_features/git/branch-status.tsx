@@ -1,4 +1,4 @@
-import { describeHead } from '@protocol/git.ts';
+import { describeHead } from '@protocol/git/git.ts';
 import { ArrowDown, ArrowUp, GitBranch } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { runCommand, StatusItem, showView } from '@/_shell/index.ts';

@@ -1,5 +1,5 @@
-import type { Hunk } from '@protocol/git.ts';
-import { comparableLines, hunksOf } from '@protocol/hunks.ts';
+import type { Hunk } from '@protocol/git/git.ts';
+import { comparableLines, hunksOf } from '@protocol/git/hunks.ts';
 import { diffArrays } from 'diff';
 
 /** Comparing runs on the page's own thread. */

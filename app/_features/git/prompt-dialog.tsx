@@ -1,4 +1,4 @@
-import type { GitPrompt } from '@protocol/git.ts';
+import type { GitPrompt } from '@protocol/git/git.ts';
 import { type ReactNode, useState } from 'react';
 import { call } from '@/_client/index.ts';
 import { Dialog, Input, tryTo } from '@/_ui/index.ts';

@@ -1,4 +1,4 @@
-import type { RepositoryState } from '@protocol/git.ts';
+import type { RepositoryState } from '@protocol/git/git.ts';
 import { readCollection, useItem } from '@/_client/index.ts';
 
 export type Repository = Extract<RepositoryState, { state: 'ready' }>;

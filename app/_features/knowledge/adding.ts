@@ -1,5 +1,5 @@
-import { BROWSER_PANE } from '@protocol/browser.ts';
-import { MAX_DOCUMENT_BYTES } from '@protocol/knowledge-paths.ts';
+import { MAX_DOCUMENT_BYTES } from '@protocol/agents/knowledge-paths.ts';
+import { BROWSER_PANE } from '@protocol/browser/browser.ts';
 import { call, readCollection } from '@/_client/index.ts';
 import { currentContext, currentPanes } from '@/_shell/index.ts';
 import { choose, formatBytes, type MenuEntry, toast, tryTo } from '@/_ui/index.ts';

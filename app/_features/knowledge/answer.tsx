@@ -1,4 +1,4 @@
-import { targetOf } from '@protocol/knowledge-paths.ts';
+import { targetOf } from '@protocol/agents/knowledge-paths.ts';
 import { messageOf } from '@protocol/result.ts';
 import { X } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';

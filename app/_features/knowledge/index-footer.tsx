@@ -1,4 +1,4 @@
-import type { IndexStatus } from '@protocol/knowledge.ts';
+import type { IndexStatus } from '@protocol/agents/knowledge.ts';
 import { Pause, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { call, useSetting } from '@/_client/index.ts';

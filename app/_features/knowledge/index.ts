@@ -1,4 +1,4 @@
-import { BROWSER_PANE } from '@protocol/browser.ts';
+import { BROWSER_PANE } from '@protocol/browser/browser.ts';
 import { BookmarkPlus, BookOpen, LibraryBig } from 'lucide-react';
 import { lazy } from 'react';
 import { call } from '@/_client/index.ts';

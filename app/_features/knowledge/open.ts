@@ -1,5 +1,5 @@
-import { isConverted, isDocumentPath } from '@protocol/knowledge-paths.ts';
-import { baseName } from '@protocol/paths.ts';
+import { isConverted, isDocumentPath } from '@protocol/agents/knowledge-paths.ts';
+import { baseName } from '@protocol/files/paths.ts';
 import { openPane } from '@/_shell/index.ts';
 import { openFile } from '../editor/index.tsx';
 

@@ -1,7 +1,7 @@
 import type { ToolOutput } from '@api';
-import type { Hit } from '@protocol/knowledge.ts';
-import { placeOf } from '@protocol/knowledge-paths.ts';
-import { baseName, parentOf } from '@protocol/paths.ts';
+import type { Hit } from '@protocol/agents/knowledge.ts';
+import { placeOf } from '@protocol/agents/knowledge-paths.ts';
+import { baseName, parentOf } from '@protocol/files/paths.ts';
 import { SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Query } from '@/_client/index.ts';

@@ -1,4 +1,4 @@
-import type { ReferenceDocument } from '@protocol/knowledge.ts';
+import type { ReferenceDocument } from '@protocol/agents/knowledge.ts';
 import clsx from 'clsx';
 import { Plus, Trash2, TriangleAlert } from 'lucide-react';
 import { type DragEvent, type ReactNode, useState } from 'react';

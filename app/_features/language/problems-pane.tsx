@@ -1,5 +1,5 @@
-import { type Problem, SEVERITIES } from '@protocol/language.ts';
-import { baseName, parentOf } from '@protocol/paths.ts';
+import { type Problem, SEVERITIES } from '@protocol/files/language.ts';
+import { baseName, parentOf } from '@protocol/files/paths.ts';
 import type { ToolProgress } from '@protocol/result.ts';
 import { CircleCheck, CircleX, Info, ListChecks, SearchX, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';

@@ -1,4 +1,4 @@
-import type { FileProblems, LanguageServerState } from '@protocol/language.ts';
+import type { FileProblems, LanguageServerState } from '@protocol/files/language.ts';
 import { CircleAlert, CircleX, ShieldAlert, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useCollection } from '@/_client/index.ts';

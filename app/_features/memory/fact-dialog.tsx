@@ -1,4 +1,4 @@
-import type { Statement } from '@protocol/memory.ts';
+import type { Statement } from '@protocol/agents/memory.ts';
 import { type ReactNode, useState } from 'react';
 import { call } from '@/_client/index.ts';
 import { Field, FormDialog, Input, Select } from '@/_ui/index.ts';

@@ -1,4 +1,4 @@
-import type { Fact } from '@protocol/memory.ts';
+import type { Fact } from '@protocol/agents/memory.ts';
 import clsx from 'clsx';
 import { Pencil, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';

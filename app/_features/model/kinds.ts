@@ -1,4 +1,4 @@
-import type { ProviderKind } from '@protocol/models.ts';
+import type { ProviderKind } from '@protocol/models/models.ts';
 
 export const KINDS: Record<ProviderKind, { label: string; name: string; address: string; isHosted: boolean }> = {
   anthropic: { label: 'Anthropic', name: 'anthropic', address: 'https://api.anthropic.com/v1', isHosted: true },

@@ -1,4 +1,4 @@
-import type { Provider, ProviderKind } from '@protocol/models.ts';
+import type { Provider, ProviderKind } from '@protocol/models/models.ts';
 import { type ReactNode, useState } from 'react';
 import { call } from '@/_client/index.ts';
 import { Field, FormDialog, Input, Select } from '@/_ui/index.ts';

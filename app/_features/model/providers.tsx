@@ -1,4 +1,4 @@
-import type { Provider } from '@protocol/models.ts';
+import type { Provider } from '@protocol/models/models.ts';
 import { Download, Pencil, Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { call, useCollection, useQuery } from '@/_client/index.ts';

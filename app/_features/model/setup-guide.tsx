@@ -1,4 +1,4 @@
-import type { ProviderKind } from '@protocol/models.ts';
+import type { ProviderKind } from '@protocol/models/models.ts';
 import { ChevronRight, Cpu, KeyRound, Server } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { EmptyState, type Icon } from '@/_ui/index.ts';

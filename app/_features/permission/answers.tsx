@@ -1,6 +1,6 @@
 import type { ToolInput } from '@api';
-import { isGrantable } from '@protocol/needs.ts';
-import type { PermissionRequest } from '@protocol/permissions.ts';
+import { isGrantable } from '@protocol/access/needs.ts';
+import type { PermissionRequest } from '@protocol/access/permissions.ts';
 import { type MouseEvent, type ReactNode, useState } from 'react';
 import { call } from '@/_client/index.ts';
 import { Button, Input, Select, tryTo } from '@/_ui/index.ts';

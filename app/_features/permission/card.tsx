@@ -1,6 +1,6 @@
-import { describeNeed } from '@protocol/needs.ts';
-import type { Need, PermissionRequest } from '@protocol/permissions.ts';
-import { unmasked } from '@protocol/text.ts';
+import { describeNeed } from '@protocol/access/needs.ts';
+import type { Need, PermissionRequest } from '@protocol/access/permissions.ts';
+import { unmasked } from '@protocol/files/text.ts';
 import clsx from 'clsx';
 import { Minus, ShieldQuestion } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';

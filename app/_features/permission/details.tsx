@@ -1,6 +1,6 @@
-import { describeNeed } from '@protocol/needs.ts';
-import type { PermissionRequest } from '@protocol/permissions.ts';
-import { unmasked } from '@protocol/text.ts';
+import { describeNeed } from '@protocol/access/needs.ts';
+import type { PermissionRequest } from '@protocol/access/permissions.ts';
+import { unmasked } from '@protocol/files/text.ts';
 import type { ReactNode } from 'react';
 import { DiffView } from '@/_ui/index.ts';
 

@@ -1,6 +1,6 @@
-import { describeNeed } from '@protocol/needs.ts';
-import type { Grant } from '@protocol/permissions.ts';
-import { unmasked } from '@protocol/text.ts';
+import { describeNeed } from '@protocol/access/needs.ts';
+import type { Grant } from '@protocol/access/permissions.ts';
+import { unmasked } from '@protocol/files/text.ts';
 import type { ReactNode } from 'react';
 import { call, useCollection, useItem } from '@/_client/index.ts';
 import { Button, formatRelativeTime, Loading, SettingsRow, SettingsSection, tryTo } from '@/_ui/index.ts';

@@ -1,6 +1,6 @@
-import { ANY_ARGUMENTS, OWN_SITES, WHOLE_PROJECT } from '@protocol/needs.ts';
-import { parentOf } from '@protocol/paths.ts';
-import type { Need } from '@protocol/permissions.ts';
+import { ANY_ARGUMENTS, OWN_SITES, WHOLE_PROJECT } from '@protocol/access/needs.ts';
+import type { Need } from '@protocol/access/permissions.ts';
+import { parentOf } from '@protocol/files/paths.ts';
 
 /** One choice of how much a lasting grant covers. */
 export interface Reach {

@@ -1,5 +1,5 @@
-import type { Plugin } from '@protocol/plugin.ts';
-import { ACCESS_WORDING, itemsOf, narrow } from '@protocol/plugin-access.ts';
+import type { Plugin } from '@protocol/access/plugin.ts';
+import { ACCESS_WORDING, itemsOf, narrow } from '@protocol/access/plugin-access.ts';
 import { type ReactNode, useState } from 'react';
 import { call } from '@/_client/index.ts';
 import { Badge, Button, Checkbox, FormDialog } from '@/_ui/index.ts';

@@ -1,4 +1,4 @@
-import { PLUGIN_PANE } from '@protocol/plugin-access.ts';
+import { PLUGIN_PANE } from '@protocol/access/plugin-access.ts';
 import { Puzzle } from 'lucide-react';
 import { lazy, useEffect } from 'react';
 import { readCollection, watchCollection } from '@/_client/index.ts';

@@ -1,4 +1,4 @@
-import type { BridgeMessage, FrameSignal } from '@protocol/plugin.ts';
+import type { BridgeMessage, FrameSignal } from '@protocol/access/plugin.ts';
 import { currentTheme, tokenColor, watchTheme } from '@/_ui/index.ts';
 
 const COLORS =

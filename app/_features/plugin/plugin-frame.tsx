@@ -1,5 +1,5 @@
-import type { Plugin } from '@protocol/plugin.ts';
-import { PLUGIN_SANDBOX } from '@protocol/plugin-access.ts';
+import type { Plugin } from '@protocol/access/plugin.ts';
+import { PLUGIN_SANDBOX } from '@protocol/access/plugin-access.ts';
 import { messageOf } from '@protocol/result.ts';
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { call, openStream } from '@/_client/index.ts';

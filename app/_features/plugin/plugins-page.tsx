@@ -1,5 +1,5 @@
-import type { Plugin } from '@protocol/plugin.ts';
-import { ACCESS_WORDING, itemsOf } from '@protocol/plugin-access.ts';
+import type { Plugin } from '@protocol/access/plugin.ts';
+import { ACCESS_WORDING, itemsOf } from '@protocol/access/plugin-access.ts';
 import { Ellipsis } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { call, useCollection, useQuery } from '@/_client/index.ts';

@@ -1,5 +1,5 @@
-import type { Policy } from '@protocol/policies.ts';
-import { DEFAULT_POLICY_ID, describeRule, isTextRule } from '@protocol/policy-rules.ts';
+import type { Policy } from '@protocol/models/policies.ts';
+import { DEFAULT_POLICY_ID, describeRule, isTextRule } from '@protocol/models/policy-rules.ts';
 import { ChartColumn, Pencil, Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { call, useChannel, useCollection, useItem, useQuery } from '@/_client/index.ts';

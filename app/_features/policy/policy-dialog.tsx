@@ -1,5 +1,5 @@
-import type { Policy } from '@protocol/policies.ts';
-import { isTextRule } from '@protocol/policy-rules.ts';
+import type { Policy } from '@protocol/models/policies.ts';
+import { isTextRule } from '@protocol/models/policy-rules.ts';
 import { type ReactNode, useState } from 'react';
 import { call, useCollection } from '@/_client/index.ts';
 import { Checkbox, Field, FormDialog, type Option, Select } from '@/_ui/index.ts';

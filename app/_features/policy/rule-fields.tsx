@@ -1,5 +1,5 @@
-import type { Rule } from '@protocol/policies.ts';
-import { DAY_NAMES } from '@protocol/policy-rules.ts';
+import type { Rule } from '@protocol/models/policies.ts';
+import { DAY_NAMES } from '@protocol/models/policy-rules.ts';
 import type { ReactNode } from 'react';
 import { Checkbox, capitalize, Field, Input, linesOf, type Option, Select, Textarea } from '@/_ui/index.ts';
 

@@ -1,4 +1,4 @@
-import type { Pane } from '@protocol/spaces.ts';
+import type { Pane } from '@protocol/workbench/spaces.ts';
 import { ScrollText } from 'lucide-react';
 import { lazy } from 'react';
 import { useItem } from '@/_client/index.ts';

@@ -1,5 +1,5 @@
-import type { ProcessInfo } from '@protocol/process.ts';
-import { isAlive } from '@protocol/process-status.ts';
+import type { ProcessInfo } from '@protocol/processes/process.ts';
+import { isAlive } from '@protocol/processes/process-status.ts';
 import { CircleStop, Globe, Play, RotateCw, ScrollText, Search } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { call, useCollection, useItem } from '@/_client/index.ts';

@@ -1,5 +1,5 @@
-import type { ProcessInfo } from '@protocol/process.ts';
-import { isAlive } from '@protocol/process-status.ts';
+import type { ProcessInfo } from '@protocol/processes/process.ts';
+import { isAlive } from '@protocol/processes/process-status.ts';
 import { Activity, CircleStop, Globe, RadioTower, ScrollText } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { call, useCollection } from '@/_client/index.ts';

@@ -1,4 +1,4 @@
-import type { ProcessInfo } from '@protocol/process.ts';
+import type { ProcessInfo } from '@protocol/processes/process.ts';
 import { openPane } from '@/_shell/index.ts';
 import type { Tone } from '@/_ui/index.ts';
 

@@ -1,4 +1,4 @@
-import { SEARCH_KINDS, SEARCH_PROVIDERS, type SearchKind } from '@protocol/research.ts';
+import { SEARCH_KINDS, SEARCH_PROVIDERS, type SearchKind } from '@protocol/agents/research.ts';
 import { type ReactNode, useState } from 'react';
 import { call, useQuery } from '@/_client/index.ts';
 import {

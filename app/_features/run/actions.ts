@@ -1,4 +1,4 @@
-import { isAlive } from '@protocol/process-status.ts';
+import { isAlive } from '@protocol/processes/process-status.ts';
 import { create } from 'zustand';
 import { call } from '@/_client/index.ts';
 import { runCommand } from '@/_shell/index.ts';

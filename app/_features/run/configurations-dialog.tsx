@@ -1,5 +1,5 @@
+import type { RunConfiguration } from '@protocol/processes/run.ts';
 import { messageOf } from '@protocol/result.ts';
-import type { RunConfiguration } from '@protocol/run.ts';
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { call, useQuery } from '@/_client/index.ts';

@@ -1,5 +1,5 @@
+import type { TemplateId } from '@protocol/processes/run.ts';
 import { messageOf } from '@protocol/result.ts';
-import type { TemplateId } from '@protocol/run.ts';
 import { FileCode, FolderOpen, GitBranch, Layers, Puzzle, Zap } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { call, isCancelled, useQuery } from '@/_client/index.ts';

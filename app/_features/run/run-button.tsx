@@ -1,4 +1,4 @@
-import { isAlive } from '@protocol/process-status.ts';
+import { isAlive } from '@protocol/processes/process-status.ts';
 import { ChevronDown, CircleStop, ListVideo, Play, RotateCw, Settings2, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { useChannel, useCollection, useQuery } from '@/_client/index.ts';

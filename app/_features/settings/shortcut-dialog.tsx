@@ -1,4 +1,4 @@
-import { shortcutProblem } from '@protocol/shortcuts.ts';
+import { shortcutProblem } from '@protocol/workbench/shortcuts.ts';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { type Command, canonicalKeys, contributions, fullTitle, keysOf, keysOfEvent } from '@/_shell/index.ts';
 import { Button, Dialog, formatKeys, Input } from '@/_ui/index.ts';

@@ -1,4 +1,4 @@
-import type { Pane } from '@protocol/spaces.ts';
+import type { Pane } from '@protocol/workbench/spaces.ts';
 import { Pencil, Search, SquareTerminal } from 'lucide-react';
 import { lazy } from 'react';
 import { call, readCollection, useItem } from '@/_client/index.ts';

@@ -1,4 +1,4 @@
-import type { ScreenMessage, ViewerMessage } from '@protocol/terminal.ts';
+import type { ScreenMessage, ViewerMessage } from '@protocol/processes/terminal.ts';
 import type { IDisposable, IFunctionIdentifier, Terminal } from '@xterm/xterm';
 import { call, useConnection } from '@/_client/index.ts';
 import { addClipboard } from './emulator/clipboard.ts';

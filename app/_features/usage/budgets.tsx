@@ -1,5 +1,5 @@
 import type { ToolOutput } from '@api';
-import { BUDGET_WARNING, describeRule, formatAmount } from '@protocol/policy-rules.ts';
+import { BUDGET_WARNING, describeRule, formatAmount } from '@protocol/models/policy-rules.ts';
 import type { ReactNode } from 'react';
 import { useCollection } from '@/_client/index.ts';
 import { Badge, Progress, SettingsRow, SettingsSection } from '@/_ui/index.ts';

@@ -1,5 +1,5 @@
 import type { ToolOutput } from '@api';
-import { formatAmount } from '@protocol/policy-rules.ts';
+import { formatAmount } from '@protocol/models/policy-rules.ts';
 
 export type Row = ToolOutput<'usage_report'>['rows'][number];
 export type Measure = 'tokens' | 'money';

@@ -1,4 +1,4 @@
-import { dayOf, daysBefore } from '@protocol/days.ts';
+import { dayOf, daysBefore } from '@protocol/models/days.ts';
 import { ChartColumn, Download } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { call, useChannel, useQuery, useSetting } from '@/_client/index.ts';

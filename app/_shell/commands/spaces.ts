@@ -1,4 +1,4 @@
-import { SPACE_COLORS, type Space } from '@protocol/spaces.ts';
+import { SPACE_COLORS, type Space } from '@protocol/workbench/spaces.ts';
 import { AppWindow, ArrowDown, ArrowUp, Layers, Palette, Pencil, X } from 'lucide-react';
 import { createElement } from 'react';
 import { call } from '@/_client/index.ts';

@@ -1,5 +1,5 @@
-import type { Split } from '@protocol/layout.ts';
-import type { Pane } from '@protocol/spaces.ts';
+import type { Split } from '@protocol/workbench/layout.ts';
+import type { Pane } from '@protocol/workbench/spaces.ts';
 import type { IDockviewPanel } from 'dockview-react';
 import { Columns2, List, Maximize2, Pin, Rows2, Undo2, X } from 'lucide-react';
 import { type Icon, isMac } from '@/_ui/index.ts';

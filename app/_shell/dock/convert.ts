@@ -1,4 +1,4 @@
-import { type LayoutNode, paneIdsOf, type Split, tidy } from '@protocol/layout.ts';
+import { type LayoutNode, paneIdsOf, type Split, tidy } from '@protocol/workbench/layout.ts';
 import { Orientation, type SerializedDockview } from 'dockview-react';
 
 type GridNode = SerializedDockview['grid']['root'];

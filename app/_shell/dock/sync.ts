@@ -1,4 +1,4 @@
-import { groupsOf, type Layout, type LayoutNode, paneIdsOf } from '@protocol/layout.ts';
+import { groupsOf, type Layout, type LayoutNode, paneIdsOf } from '@protocol/workbench/layout.ts';
 import type { DockviewApi } from 'dockview-react';
 import { call } from '@/_client/index.ts';
 import { tryTo } from '@/_ui/index.ts';

@@ -1,4 +1,4 @@
-import type { Pane } from '@protocol/spaces.ts';
+import type { Pane } from '@protocol/workbench/spaces.ts';
 import clsx from 'clsx';
 import type { IDockviewPanel, IDockviewPanelHeaderProps } from 'dockview-react';
 import { FileQuestion, Pin, X } from 'lucide-react';

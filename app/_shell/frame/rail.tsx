@@ -1,4 +1,4 @@
-import type { Space } from '@protocol/spaces.ts';
+import type { Space } from '@protocol/workbench/spaces.ts';
 import clsx from 'clsx';
 import { Plus, Settings } from 'lucide-react';
 import { type ReactNode, useState } from 'react';

@@ -1,4 +1,4 @@
-import type { Space, SpaceColor } from '@protocol/spaces.ts';
+import type { Space, SpaceColor } from '@protocol/workbench/spaces.ts';
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 

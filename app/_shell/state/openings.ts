@@ -1,6 +1,13 @@
-import { bringForward, makeRoom, newPane, reconcile, replacedBy, type WantedPane } from '@protocol/arrange.ts';
-import type { Layout, SplitRequest } from '@protocol/layout.ts';
-import type { Pane } from '@protocol/spaces.ts';
+import {
+  bringForward,
+  makeRoom,
+  newPane,
+  reconcile,
+  replacedBy,
+  type WantedPane,
+} from '@protocol/workbench/arrange.ts';
+import type { Layout, SplitRequest } from '@protocol/workbench/layout.ts';
+import type { Pane } from '@protocol/workbench/spaces.ts';
 
 /** A tab that this window shows before the server has stored it. */
 export interface Opening {

@@ -1,5 +1,5 @@
-import type { WantedPane } from '@protocol/arrange.ts';
-import type { Pane } from '@protocol/spaces.ts';
+import type { WantedPane } from '@protocol/workbench/arrange.ts';
+import type { Pane } from '@protocol/workbench/spaces.ts';
 import { call } from '@/_client/index.ts';
 import { tryTo } from '@/_ui/index.ts';
 import { inTurn, startOpening } from './openings.ts';

@@ -1,5 +1,5 @@
-import { paneIdsOf } from '@protocol/layout.ts';
-import { lastShown, type Pane, type Space } from '@protocol/spaces.ts';
+import { paneIdsOf } from '@protocol/workbench/layout.ts';
+import { lastShown, type Pane, type Space } from '@protocol/workbench/spaces.ts';
 import { attempt, readCollection, watchChannel, watchCollection } from '@/_client/index.ts';
 import { type Tabs, withOpenings } from './openings.ts';
 import { currentPanes, request, useShell } from './store.ts';

@@ -1,5 +1,5 @@
-import type { Layout } from '@protocol/layout.ts';
-import type { Pane, Space } from '@protocol/spaces.ts';
+import type { Layout } from '@protocol/workbench/layout.ts';
+import type { Pane, Space } from '@protocol/workbench/spaces.ts';
 import type { DockviewApi } from 'dockview-react';
 import { create } from 'zustand';
 import type { CommandContext } from '../contributions.ts';

@@ -1,8 +1,8 @@
 import { EventEmitter, once } from 'node:events';
 import type { Browser } from 'puppeteer-core';
 import { WebSocket } from 'ws';
-import { FRAME_KINDS } from '../../../server/protocol/browser.ts';
-import type { PaneMessage } from '../../../server/protocol/browser-stream.ts';
+import { FRAME_KINDS } from '../../../server/protocol/browser/browser.ts';
+import type { PaneMessage } from '../../../server/protocol/browser/browser-stream.ts';
 import { type BenchBerth, VIEWPORT } from '../../lib/index.ts';
 
 /** A page that is being streamed. `frames` emits `frame` with each one's size in bytes. */

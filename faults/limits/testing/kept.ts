@@ -7,7 +7,7 @@ import { pick } from '../../../server/features/browser/testing/develop.ts';
 import { attachPane } from '../../../server/features/browser/testing/pane.ts';
 import { FIXTURE_SERVER } from '../../../server/features/connector/testing/index.ts';
 import { addModel } from '../../../server/features/model/testing/index.ts';
-import { dayOf, daysBefore } from '../../../server/protocol/days.ts';
+import { dayOf, daysBefore } from '../../../server/protocol/models/days.ts';
 import { startBerth, until, writeFiles } from '../../../server/testing/index.ts';
 import { startSite } from '../../testing/clients.ts';
 import { open } from './browser.ts';

@@ -6,7 +6,7 @@ import { waitForText } from '../../../e2e/testing/workbench.ts';
 import { attach } from '../../../electron-wrapper/relay/attachment.ts';
 import { chromiumViews } from '../../../electron-wrapper/testing/chromium-views.ts';
 import { attachPane } from '../../../server/features/browser/testing/pane.ts';
-import type { Tab } from '../../../server/protocol/browser.ts';
+import type { Tab } from '../../../server/protocol/browser/browser.ts';
 import { until } from '../../../server/testing/index.ts';
 import { startSite } from '../../testing/clients.ts';
 import { open } from './browser.ts';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { type Caller, type Delegate, isDelegate } from '../../protocol/caller.ts';
 import { DELEGATE_TOKEN_VARIABLE, SSH_AGENT_LINK } from '../../protocol/instance.ts';
-import type { OsProcess } from '../../protocol/process.ts';
+import type { OsProcess } from '../../protocol/processes/process.ts';
 import type { Tokens } from '../access/tokens.ts';
 import { newId } from '../ids.ts';
 import type { Paths } from '../paths.ts';

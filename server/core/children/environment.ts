@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { DELEGATE_TOKEN_VARIABLE } from '../../protocol/instance.ts';
-import { quoteForShell } from '../../protocol/shell.ts';
+import { quoteForShell } from '../../protocol/processes/shell.ts';
 import type { Paths } from '../paths.ts';
 
 /** What `npm start` and `npx` add. Left in, it points the user's own npm at Berth's folder and breaks nvm. */

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { promisify } from 'node:util';
-import type { OsProcess } from '../../protocol/process.ts';
+import type { OsProcess } from '../../protocol/processes/process.ts';
 
 /** Inherited by all that a process starts, so that one which left its session and lost its parent is still found. */
 export const MARK_VARIABLE = 'BERTH_TREE';

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { OsProcess } from '../../protocol/process.ts';
+import type { OsProcess } from '../../protocol/processes/process.ts';
 import { type ProcessTable, readProcessTable } from './process-table.ts';
 
 /** A pid with its start time, which tells it from a later process that got the same number. */

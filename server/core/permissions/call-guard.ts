@@ -1,6 +1,6 @@
+import { isGrantable } from '../../protocol/access/needs.ts';
+import type { Need } from '../../protocol/access/permissions.ts';
 import type { Capability, Delegate } from '../../protocol/caller.ts';
-import { isGrantable } from '../../protocol/needs.ts';
-import type { Need } from '../../protocol/permissions.ts';
 import { ToolError } from '../../protocol/result.ts';
 import type { Tool, ToolContext } from '../tools/tool.ts';
 import type { Permissions } from './permissions.ts';

@@ -1,6 +1,6 @@
-import { ANY_ARGUMENTS, isGrantable } from '../../protocol/needs.ts';
-import { isUnder } from '../../protocol/paths.ts';
-import type { Need } from '../../protocol/permissions.ts';
+import { ANY_ARGUMENTS, isGrantable } from '../../protocol/access/needs.ts';
+import type { Need } from '../../protocol/access/permissions.ts';
+import { isUnder } from '../../protocol/files/paths.ts';
 
 /** Words, quotes and the punctuation of flags and paths: nothing with which a shell chains, redirects or expands. */
 const PLAIN_ARGUMENTS = /^[\p{L}\p{N} _\-./:=,@+'"]*$/u;

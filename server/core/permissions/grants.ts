@@ -1,5 +1,5 @@
+import { Grant, type Need } from '../../protocol/access/permissions.ts';
 import { type Caller, clientIdOf } from '../../protocol/caller.ts';
-import { Grant, type Need } from '../../protocol/permissions.ts';
 import { ToolError } from '../../protocol/result.ts';
 import { newId } from '../ids.ts';
 import { Collection } from '../state/collection.ts';

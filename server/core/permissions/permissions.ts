@@ -1,6 +1,6 @@
+import { describeNeed, isGrantable } from '../../protocol/access/needs.ts';
+import type { Grant, Lasts, Need, PermissionRequest, Preview } from '../../protocol/access/permissions.ts';
 import type { Delegate } from '../../protocol/caller.ts';
-import { describeNeed, isGrantable } from '../../protocol/needs.ts';
-import type { Grant, Lasts, Need, PermissionRequest, Preview } from '../../protocol/permissions.ts';
 import { ToolError, type ToolProgress } from '../../protocol/result.ts';
 import { newId } from '../ids.ts';
 import { Collection } from '../state/collection.ts';

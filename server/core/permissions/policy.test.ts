@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
+import { NeedKind, SiteRule } from '../../protocol/access/permissions.ts';
 import { CAPABILITIES, MODES } from '../../protocol/caller.ts';
-import { NeedKind, SiteRule } from '../../protocol/permissions.ts';
 import { covers } from './coverage.ts';
 import { judge } from './policy.ts';
 import { isSecretPath } from './secrets.ts';

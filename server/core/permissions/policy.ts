@@ -1,6 +1,6 @@
+import { describeNeed, OWN_SITES } from '../../protocol/access/needs.ts';
+import type { Need, NeedKind, Preview, SiteRule } from '../../protocol/access/permissions.ts';
 import type { Capability, Delegate, Mode } from '../../protocol/caller.ts';
-import { describeNeed, OWN_SITES } from '../../protocol/needs.ts';
-import type { Need, NeedKind, Preview, SiteRule } from '../../protocol/permissions.ts';
 import { covers } from './coverage.ts';
 import { isInGitFolder, isSecretPath } from './secrets.ts';
 

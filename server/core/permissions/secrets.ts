@@ -1,4 +1,4 @@
-import { baseName } from '../../protocol/paths.ts';
+import { baseName } from '../../protocol/files/paths.ts';
 
 const SECRET_NAME =
   /^(\.env(\..+)?|.+\.env|\.envrc|\.dev\.vars(\..+)?|id_(rsa|dsa|ecdsa|ed25519)(_.+)?|.+\.(pem|key|p8|p12|pfx|ppk|jks|keystore)|\.npmrc|\.pypirc|[._]netrc|\.pgpass|\.htpasswd|\.git-credentials|credentials\.json|service[-_]?account.*\.json)$/is;

@@ -1,5 +1,5 @@
 import { type Core, type Dispose, Emitter, lazy, newId, type ToolContext } from '../../core/index.ts';
-import type { Attached, Attachment, Entry } from '../../protocol/agents.ts';
+import type { Attached, Attachment, Entry } from '../../protocol/agents/agents.ts';
 import type { Caller } from '../../protocol/caller.ts';
 import { ToolError, type ToolProgress } from '../../protocol/result.ts';
 import type { Checkpoints } from '../checkpoint/index.ts';

@@ -1,7 +1,7 @@
 import { Mutex } from 'async-mutex';
-import type { TestResult } from '../../protocol/attempts.ts';
+import type { TestResult } from '../../protocol/agents/attempts.ts';
 import type { Caller } from '../../protocol/caller.ts';
-import type { ProcessInfo } from '../../protocol/process.ts';
+import type { ProcessInfo } from '../../protocol/processes/process.ts';
 import { waitFor } from '../process/index.ts';
 import type { Services } from './services.ts';
 import type { AttemptRecord, Store } from './store.ts';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { beforeAll, beforeEach, expect, test } from '@jest/globals';
-import type { Attempt } from '../../protocol/attempts.ts';
+import type { Attempt } from '../../protocol/agents/attempts.ts';
 import { openRepository, TestRepository } from '../../testing/git.ts';
 import { defer, startBerth, type TestBerth, until } from '../../testing/index.ts';
 import { FIXTURE_AGENT } from '../agent/testing/chat.ts';

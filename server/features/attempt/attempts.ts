@@ -1,5 +1,5 @@
 import { newId } from '../../core/index.ts';
-import { MAX_ATTEMPTS_AT_A_TASK } from '../../protocol/attempt-limits.ts';
+import { MAX_ATTEMPTS_AT_A_TASK } from '../../protocol/agents/attempt-limits.ts';
 import type { Mode } from '../../protocol/caller.ts';
 import { ToolError } from '../../protocol/result.ts';
 import type { NewConversation } from '../agent/index.ts';

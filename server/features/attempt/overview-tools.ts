@@ -2,7 +2,7 @@ import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as delay } from 'node:timers/promises';
 import * as z from 'zod';
 import { defineTool } from '../../core/index.ts';
-import { Conversation } from '../../protocol/agents.ts';
+import { Conversation } from '../../protocol/agents/agents.ts';
 import { Nothing } from '../../protocol/schemas.ts';
 import type { Services } from './services.ts';
 

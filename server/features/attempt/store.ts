@@ -1,5 +1,5 @@
 import { Collection, type Core, Emitter } from '../../core/index.ts';
-import type { Attempt } from '../../protocol/attempts.ts';
+import type { Attempt } from '../../protocol/agents/attempts.ts';
 import { ToolError } from '../../protocol/result.ts';
 import type { Services } from './services.ts';
 

@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { defineTool } from '../../core/index.ts';
-import { Attempt } from '../../protocol/attempts.ts';
+import { Attempt } from '../../protocol/agents/attempts.ts';
 import { MODES } from '../../protocol/caller.ts';
-import { ModelName } from '../../protocol/models.ts';
+import { Patch } from '../../protocol/files/versions.ts';
+import { ModelName } from '../../protocol/models/models.ts';
 import { Id, Nothing, ProjectId } from '../../protocol/schemas.ts';
-import { Patch } from '../../protocol/versions.ts';
 import { Acp, MAX_MESSAGE_CHARACTERS } from '../agent/index.ts';
 import { renderPatch } from '../checkpoint/index.ts';
 import type { Apps } from './apps.ts';

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Collection, type Core, copyStart } from '../../core/index.ts';
-import type { Download } from '../../protocol/browser.ts';
+import type { Download } from '../../protocol/browser/browser.ts';
 import { ToolError } from '../../protocol/result.ts';
 import type { Engine } from './host/engine.ts';
 import type { Engines, Jar } from './host/engines.ts';

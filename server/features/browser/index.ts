@@ -1,5 +1,5 @@
 import type { Core } from '../../core/index.ts';
-import { BROWSER_PANE } from '../../protocol/browser.ts';
+import { BROWSER_PANE } from '../../protocol/browser/browser.ts';
 import type { Projects } from '../project/index.ts';
 import type { Spaces } from '../spaces/index.ts';
 import { Browser } from './browser.ts';
@@ -24,10 +24,9 @@ export type { Engine } from './host/engine.ts';
 
 export type { BrowserHost, HostedBrowser } from './host/host.ts';
 export { logPosition } from './logs/bounded-log.ts';
-
+export type { PausedRequest } from './requests/requests.ts';
 export { isLocalHost, originOf, toUrl } from './tabs/address.ts';
 export type { LivePage, SessionEvent } from './tabs/live-page.ts';
-export type { PausedRequest } from './tabs/requests.ts';
 export type { TabEvent } from './tabs/tabs.ts';
 export { TAB_WORLD } from './tabs/world.ts';
 export type { Browser };

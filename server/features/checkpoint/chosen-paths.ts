@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { parentOf } from '../../protocol/paths.ts';
+import { parentOf } from '../../protocol/files/paths.ts';
 import { ProjectPath } from '../../protocol/schemas.ts';
 import type { Projects } from '../project/index.ts';
 

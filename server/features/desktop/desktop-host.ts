@@ -1,7 +1,7 @@
 import type { WebSocket } from 'ws';
 import type { Logger } from '../../core/index.ts';
-import { splitLine } from '../../protocol/desktop.ts';
 import { MAX_REQUEST_BYTES } from '../../protocol/limits.ts';
+import { splitLine } from '../../protocol/workbench/desktop.ts';
 import type { BrowserHost, HostedBrowser } from '../browser/index.ts';
 
 type Transport = HostedBrowser['transport'];

@@ -1,6 +1,6 @@
 import type { WebSocket } from 'ws';
 import { Collection, type Logger } from '../../core/index.ts';
-import { type DesktopView, HOSTING, USER_ACTED } from '../../protocol/desktop.ts';
+import { type DesktopView, HOSTING, USER_ACTED } from '../../protocol/workbench/desktop.ts';
 import type { Browser, Engine, LivePage } from '../browser/index.ts';
 import { DesktopHost } from './desktop-host.ts';
 

@@ -1,7 +1,7 @@
 import { Channel, type Core, type Site, type Subject, type ToolContext } from '../../core/index.ts';
-import { BLANK_URL, type Tab } from '../../protocol/browser.ts';
+import { BLANK_URL, type Tab } from '../../protocol/browser/browser.ts';
+import type { Touch } from '../../protocol/browser/driver.ts';
 import { type Caller, type Delegate, isDelegate } from '../../protocol/caller.ts';
-import type { Touch } from '../../protocol/driver.ts';
 import { ToolError } from '../../protocol/result.ts';
 import {
   type Browser,

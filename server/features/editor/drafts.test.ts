@@ -3,8 +3,8 @@ import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { WebSocket } from 'ws';
-import type { EditorEvent } from '../../protocol/editor.ts';
-import { frameReader, toFrames } from '../../protocol/editor-frames.ts';
+import type { EditorEvent } from '../../protocol/files/editor.ts';
+import { frameReader, toFrames } from '../../protocol/files/editor-frames.ts';
 import { defer, startBerth, type TestBerth, until, writeFiles } from '../../testing/index.ts';
 
 let berth: TestBerth;

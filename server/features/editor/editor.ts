@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { type Core, type Dispose, Emitter, type Prisma } from '../../core/index.ts';
 import { type Caller, isDelegate } from '../../protocol/caller.ts';
-import type { ActiveFile, Encoding, LineEnding } from '../../protocol/editor.ts';
+import type { ActiveFile, Encoding, LineEnding } from '../../protocol/files/editor.ts';
 import type { Projects } from '../project/index.ts';
 import type { Spaces } from '../spaces/index.ts';
 import type { Watcher } from '../watcher/index.ts';

@@ -1,5 +1,5 @@
 import { Channel, type Core } from '../../core/index.ts';
-import { mediaTypeOf } from '../../protocol/editor.ts';
+import { mediaTypeOf } from '../../protocol/files/editor.ts';
 import type { Projects } from '../project/index.ts';
 import type { Spaces } from '../spaces/index.ts';
 import type { Watcher } from '../watcher/index.ts';

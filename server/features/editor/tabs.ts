@@ -1,7 +1,7 @@
-import type { ActiveFile } from '../../protocol/editor.ts';
-import { pathOfTab } from '../../protocol/editor-tabs.ts';
-import { baseName, isUnder } from '../../protocol/paths.ts';
-import type { Pane } from '../../protocol/spaces.ts';
+import type { ActiveFile } from '../../protocol/files/editor.ts';
+import { pathOfTab } from '../../protocol/files/editor-tabs.ts';
+import { baseName, isUnder } from '../../protocol/files/paths.ts';
+import type { Pane } from '../../protocol/workbench/spaces.ts';
 import type { Spaces } from '../spaces/index.ts';
 import { pathAfterMove } from './disk/rows.ts';
 

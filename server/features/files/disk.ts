@@ -1,7 +1,7 @@
 import { cp, lstat, mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { newId } from '../../core/index.ts';
-import { childOf } from '../../protocol/paths.ts';
+import { childOf } from '../../protocol/files/paths.ts';
 import { type ErrorCode, ToolError } from '../../protocol/result.ts';
 
 const CAUSES: Record<string, [ErrorCode, string]> = {

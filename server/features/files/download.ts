@@ -4,7 +4,7 @@ import type { ServerResponse } from 'node:http';
 import { basename, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { childOf, parentOf } from '../../protocol/paths.ts';
+import { childOf, parentOf } from '../../protocol/files/paths.ts';
 import { ToolError } from '../../protocol/result.ts';
 import type { Projects } from '../project/index.ts';
 import { descendants, explained } from './disk.ts';

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Dispose } from '../../core/index.ts';
-import type { FileChange } from '../../protocol/watcher.ts';
+import type { FileChange } from '../../protocol/files/watcher.ts';
 import type { Watcher } from '../watcher/index.ts';
 import type { Ripgrep } from './ripgrep.ts';
 

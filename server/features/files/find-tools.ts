@@ -3,8 +3,8 @@ import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import * as z from 'zod';
 import { type Core, defineTool } from '../../core/index.ts';
-import { QUICK_OPEN_FILES } from '../../protocol/files.ts';
-import type { FoundFile } from '../../protocol/find-files.ts';
+import { QUICK_OPEN_FILES } from '../../protocol/files/files.ts';
+import type { FoundFile } from '../../protocol/files/find-files.ts';
 import { ProjectId } from '../../protocol/schemas.ts';
 import type { Projects } from '../project/index.ts';
 import { type FileIndex, versionOfList } from './file-index.ts';
@@ -31,7 +31,7 @@ async function rank(
   named: string | undefined,
   limit: number,
 ): Promise<FoundFile[]> {
-  const { findFiles, withNamed } = await import('../../protocol/find-files.ts');
+  const { findFiles, withNamed } = await import('../../protocol/files/find-files.ts');
   return withNamed(findFiles(paths, query, limit), named, limit);
 }
 

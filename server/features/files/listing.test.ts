@@ -3,7 +3,7 @@ import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { findFiles } from '../../protocol/find-files.ts';
+import { findFiles } from '../../protocol/files/find-files.ts';
 import { scratchFolder, startBerth, type TestBerth, until } from '../../testing/index.ts';
 
 let berth: TestBerth;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { type Core, defineTool } from '../../core/index.ts';
-import type { FileEntry } from '../../protocol/files.ts';
+import type { FileEntry } from '../../protocol/files/files.ts';
 import { ProjectId, ProjectPath } from '../../protocol/schemas.ts';
 import type { Projects } from '../project/index.ts';
 import { prepareDownload } from './download.ts';

@@ -1,5 +1,5 @@
 import type { Setting } from '../../core/index.ts';
-import type { Hit } from '../../protocol/knowledge.ts';
+import type { Hit } from '../../protocol/agents/knowledge.ts';
 import type { Agents, ContextSource } from '../agent/index.ts';
 import type { Asking } from './open-index.ts';
 import { bearsOn, termsOf } from './text/words.ts';

@@ -1,5 +1,5 @@
-import type { Hit } from '../../protocol/knowledge.ts';
-import { linkTo, placeOf } from '../../protocol/knowledge-paths.ts';
+import type { Hit } from '../../protocol/agents/knowledge.ts';
+import { linkTo, placeOf } from '../../protocol/agents/knowledge-paths.ts';
 import { untrusted } from '../driver/index.ts';
 
 export const ANSWER_BRIEF = `Answer the question from the numbered sources alone, briefly, in Markdown.

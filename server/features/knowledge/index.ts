@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { Core } from '../../core/index.ts';
-import { ModelSetting } from '../../protocol/knowledge.ts';
+import { ModelSetting } from '../../protocol/agents/knowledge.ts';
 import type { Agents } from '../agent/index.ts';
 import type { Driver } from '../driver/index.ts';
 import type { Files } from '../files/index.ts';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Collection, type Core, type Setting } from '../../core/index.ts';
-import type { IndexStatus } from '../../protocol/knowledge.ts';
+import type { IndexStatus } from '../../protocol/agents/knowledge.ts';
 import type { Models } from '../model/index.ts';
 import { Embedder } from './embedder.ts';
 import { OpenIndex } from './open-index.ts';

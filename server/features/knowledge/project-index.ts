@@ -1,6 +1,6 @@
 import { Mutex } from 'async-mutex';
 import { within } from '../../core/index.ts';
-import type { Hit, IndexStatus } from '../../protocol/knowledge.ts';
+import type { Hit, IndexStatus } from '../../protocol/agents/knowledge.ts';
 import { messageOf } from '../../protocol/result.ts';
 import type { Files } from '../files/index.ts';
 import type { Projects } from '../project/index.ts';

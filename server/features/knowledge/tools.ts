@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { defineTool, type ToolContext } from '../../core/index.ts';
-import { Hit, IndexStatus } from '../../protocol/knowledge.ts';
-import { ModelName } from '../../protocol/models.ts';
+import { Hit, IndexStatus } from '../../protocol/agents/knowledge.ts';
+import { ModelName } from '../../protocol/models/models.ts';
 import { Nothing, ProjectId } from '../../protocol/schemas.ts';
 import type { Models } from '../model/index.ts';
 import { ANSWER_BRIEF, linkCitations, numberedSources, renderHits } from './citations.ts';

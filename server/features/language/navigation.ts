@@ -8,7 +8,7 @@ import type {
 } from 'vscode-languageserver-protocol';
 import type { ToolContext } from '../../core/index.ts';
 import { isDelegate } from '../../protocol/caller.ts';
-import { type Place, SYMBOL_KINDS, spanOf } from '../../protocol/language.ts';
+import { type Place, SYMBOL_KINDS, spanOf } from '../../protocol/files/language.ts';
 import { ToolError } from '../../protocol/result.ts';
 import type { Editor } from '../editor/index.ts';
 import type { Files } from '../files/index.ts';

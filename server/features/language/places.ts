@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import type { Location, LocationLink, Position } from 'vscode-languageserver-protocol';
-import { type Place, spanOf } from '../../protocol/language.ts';
+import { type Place, spanOf } from '../../protocol/files/language.ts';
 import { ToolError } from '../../protocol/result.ts';
 import { pathWithin } from '../project/index.ts';
 

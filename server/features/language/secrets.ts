@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { isSecretPath } from '../../core/index.ts';
-import type { Problem } from '../../protocol/language.ts';
+import type { Problem } from '../../protocol/files/language.ts';
 import type { Files } from '../files/index.ts';
 import { type Projects, pathWithin } from '../project/index.ts';
 import type { Servers } from './servers/servers.ts';

@@ -1,7 +1,7 @@
 import { Mutex } from 'async-mutex';
 import * as z from 'zod';
 import { Collection, type Core, type Setting } from '../../core/index.ts';
-import { type Fact, Statement } from '../../protocol/memory.ts';
+import { type Fact, Statement } from '../../protocol/agents/memory.ts';
 import { messageOf } from '../../protocol/result.ts';
 import type { Agents, FinishedTurn } from '../agent/index.ts';
 import { untrusted } from '../driver/index.ts';

@@ -1,6 +1,6 @@
 import { Mutex } from 'async-mutex';
 import { Channel, type Core, newId } from '../../core/index.ts';
-import type { Fact, Statement } from '../../protocol/memory.ts';
+import type { Fact, Statement } from '../../protocol/agents/memory.ts';
 import { ToolError } from '../../protocol/result.ts';
 import type { Agents } from '../agent/index.ts';
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Core } from '../../core/index.ts';
-import { ModelSetting } from '../../protocol/knowledge.ts';
+import { ModelSetting } from '../../protocol/agents/knowledge.ts';
 import type { Agents } from '../agent/index.ts';
 import { addRetrieval, isWorthShowing, type Knowledge } from '../knowledge/index.ts';
 import type { Models } from '../model/index.ts';

@@ -1,8 +1,8 @@
 import { Mutex } from 'async-mutex';
 import * as z from 'zod';
 import type { Core } from '../../core/index.ts';
-import type { Hit } from '../../protocol/knowledge.ts';
-import { Fact } from '../../protocol/memory.ts';
+import type { Hit } from '../../protocol/agents/knowledge.ts';
+import { Fact } from '../../protocol/agents/memory.ts';
 import type { Agents } from '../agent/index.ts';
 import { untrusted } from '../driver/index.ts';
 import type { Asking, Knowledge } from '../knowledge/index.ts';

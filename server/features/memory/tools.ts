@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { defineTool } from '../../core/index.ts';
-import { Fact, Statement } from '../../protocol/memory.ts';
+import { Fact, Statement } from '../../protocol/agents/memory.ts';
 import { Id, Nothing, ProjectId } from '../../protocol/schemas.ts';
 import { Question } from '../knowledge/index.ts';
 import type { Projects } from '../project/index.ts';

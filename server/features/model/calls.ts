@@ -1,5 +1,5 @@
 import type { LanguageModelV3CallOptions, LanguageModelV3StreamPart } from '@ai-sdk/provider';
-import type { Provider } from '../../protocol/models.ts';
+import type { Provider } from '../../protocol/models/models.ts';
 
 /** A conversation, its tools and sampling options, in the AI SDK's provider-neutral form. */
 export type ChatRequest = Omit<LanguageModelV3CallOptions, 'abortSignal' | 'headers'>;

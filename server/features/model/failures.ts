@@ -1,4 +1,4 @@
-import type { Provider } from '../../protocol/models.ts';
+import type { Provider } from '../../protocol/models/models.ts';
 import { messageOf, ToolError } from '../../protocol/result.ts';
 
 /** `transient` is retried. After `context` or `images` a caller can succeed with a smaller request. */

@@ -1,5 +1,5 @@
 import { type Core, type Dispose, watchForHang } from '../../core/index.ts';
-import type { Provider } from '../../protocol/models.ts';
+import type { Provider } from '../../protocol/models/models.ts';
 import { ToolError } from '../../protocol/result.ts';
 import { type Access, usageOf } from './backends/backend.ts';
 import { backendFor } from './backends/load.ts';

@@ -1,5 +1,5 @@
 import type { ToolContext } from '../../core/index.ts';
-import type { Provider } from '../../protocol/models.ts';
+import type { Provider } from '../../protocol/models/models.ts';
 import { ToolError } from '../../protocol/result.ts';
 import type { Models } from './models.ts';
 import { DEFAULT_URLS, isLoopback } from './providers.ts';

@@ -1,5 +1,5 @@
 import { Collection, type Database, Emitter, newId } from '../../core/index.ts';
-import { type Provider, ProviderKind } from '../../protocol/models.ts';
+import { type Provider, ProviderKind } from '../../protocol/models/models.ts';
 import { ToolError } from '../../protocol/result.ts';
 import type { KeyStore } from './key-store.ts';
 

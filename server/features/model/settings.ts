@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Core, Setting } from '../../core/index.ts';
-import { ModelSetting } from '../../protocol/knowledge.ts';
+import { ModelSetting } from '../../protocol/agents/knowledge.ts';
 
 export const ContextTokens = z.int().min(1024).max(100_000_000);
 

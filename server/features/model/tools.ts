@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { defineTool } from '../../core/index.ts';
-import { ModelName, Provider, ProviderKind } from '../../protocol/models.ts';
+import { ModelName, Provider, ProviderKind } from '../../protocol/models/models.ts';
 import { messageOf } from '../../protocol/result.ts';
 import { Id, Name, Nothing, ProjectId } from '../../protocol/schemas.ts';
 import type { Models } from './models.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { type Core, defineTool } from '../../core/index.ts';
-import { Grant, Lasts, Need, PermissionRequest } from '../../protocol/permissions.ts';
+import { Grant, Lasts, Need, PermissionRequest } from '../../protocol/access/permissions.ts';
 import { ToolError } from '../../protocol/result.ts';
 import { Id, Nothing, ProjectId } from '../../protocol/schemas.ts';
 import type { Projects } from '../project/index.ts';

@@ -2,8 +2,8 @@ import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Mutex } from 'async-mutex';
 import { Collection, type Core, Emitter, newId } from '../../core/index.ts';
-import type { Manifest, Plugin } from '../../protocol/plugin.ts';
-import { itemsOf, narrow, type PluginAccess } from '../../protocol/plugin-access.ts';
+import type { Manifest, Plugin } from '../../protocol/access/plugin.ts';
+import { itemsOf, narrow, type PluginAccess } from '../../protocol/access/plugin-access.ts';
 import { ToolError } from '../../protocol/result.ts';
 
 /** A plugin as it is stored. `approved` is all that is ever consulted for its authority. */

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { type Core, defineTool } from '../../core/index.ts';
-import { Capabilities, Namespaces, Plugin, PluginId } from '../../protocol/plugin.ts';
-import { PLUGIN_PANE } from '../../protocol/plugin-access.ts';
+import { Capabilities, Namespaces, Plugin, PluginId } from '../../protocol/access/plugin.ts';
+import { PLUGIN_PANE } from '../../protocol/access/plugin-access.ts';
 import { Id, Nothing, ProjectId } from '../../protocol/schemas.ts';
 import type { Spaces } from '../spaces/index.ts';
 import type { Host } from './bridge/host.ts';

@@ -1,5 +1,5 @@
-import type { Policy, TextRule } from '../../protocol/policies.ts';
-import { BUDGET_WARNING, describeRule, isTextRule } from '../../protocol/policy-rules.ts';
+import type { Policy, TextRule } from '../../protocol/models/policies.ts';
+import { BUDGET_WARNING, describeRule, isTextRule } from '../../protocol/models/policy-rules.ts';
 import { ToolError } from '../../protocol/result.ts';
 import type { Middleware, ModelCall } from '../model/index.ts';
 import { modelOf } from '../usage/index.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import { startOf } from '../../protocol/days.ts';
+import { startOf } from '../../protocol/models/days.ts';
 import { isWithinHours } from './limits.ts';
 
 test.each([

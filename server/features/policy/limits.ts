@@ -1,7 +1,7 @@
 import picomatch from 'picomatch';
-import { startOf } from '../../protocol/days.ts';
-import type { Policy, Rule } from '../../protocol/policies.ts';
-import { formatAmount } from '../../protocol/policy-rules.ts';
+import { startOf } from '../../protocol/models/days.ts';
+import type { Policy, Rule } from '../../protocol/models/policies.ts';
+import { formatAmount } from '../../protocol/models/policy-rules.ts';
 import type { ModelCall } from '../model/index.ts';
 import { estimateInputTokens, type Ledger, modelOf } from '../usage/index.ts';
 

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { Channel } from '../../core/index.ts';
-import type { Policy, PolicyNotice } from '../../protocol/policies.ts';
+import type { Policy, PolicyNotice } from '../../protocol/models/policies.ts';
 
 const KEPT = 100;
 /** An agent's turn sends the same text many times, and the user need hear of it only once. */

@@ -1,6 +1,6 @@
 import { Collection, type Database } from '../../core/index.ts';
-import { Policy } from '../../protocol/policies.ts';
-import { DEFAULT_POLICY_ID, isTextRule } from '../../protocol/policy-rules.ts';
+import { Policy } from '../../protocol/models/policies.ts';
+import { DEFAULT_POLICY_ID, isTextRule } from '../../protocol/models/policy-rules.ts';
 import { messageOf, ToolError } from '../../protocol/result.ts';
 
 const DEFAULT_POLICY: Policy = {

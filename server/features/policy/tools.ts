@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { defineTool, newId } from '../../core/index.ts';
-import { Policy, PolicyNotice, Rule } from '../../protocol/policies.ts';
+import { Policy, PolicyNotice, Rule } from '../../protocol/models/policies.ts';
 import { Id, Nothing } from '../../protocol/schemas.ts';
 import type { Projects } from '../project/index.ts';
 import type { Limits } from './limits.ts';

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Port } from '../../protocol/process.ts';
+import type { Port } from '../../protocol/processes/process.ts';
 
 /** The host names under which a socket bound to each address answers on this machine. */
 const HOSTS: Record<string, string[]> = {

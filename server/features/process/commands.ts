@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { quoteForShell } from '../../protocol/shell.ts';
+import { quoteForShell } from '../../protocol/processes/shell.ts';
 
 const NO_NUL = /^[^\0]*$/;
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { unescape as decode } from 'node:querystring';
 import { parseEnv } from 'node:util';
 import type { ToolContext } from '../../core/index.ts';
-import type { ProcessInfo } from '../../protocol/process.ts';
+import type { ProcessInfo } from '../../protocol/processes/process.ts';
 import type { Projects } from '../project/index.ts';
 
 const ENV_FILE = /^\.env(\.|$)|\.env$|^\.dev\.vars/i;

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { quoteForShell } from '../../protocol/shell.ts';
+import { quoteForShell } from '../../protocol/processes/shell.ts';
 import { answersAt, UrlHints } from './addresses.ts';
 import { MAX_LOG_CHARACTERS, OutputLog } from './output-log.ts';
 import { parseLsof, parseProcNet } from './sockets.ts';

@@ -1,5 +1,5 @@
 import { Collection, type Core, Emitter } from '../../core/index.ts';
-import type { OsProcess, Port } from '../../protocol/process.ts';
+import type { OsProcess, Port } from '../../protocol/processes/process.ts';
 import { pathWithin } from '../project/index.ts';
 import { UrlHints } from './addresses.ts';
 import { folderOf, heldBy, type ListeningSocket, listeningSockets } from './sockets.ts';

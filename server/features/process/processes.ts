@@ -1,7 +1,7 @@
 import { Collection, type Core, Emitter, newId } from '../../core/index.ts';
 import { type Caller, isDelegate } from '../../protocol/caller.ts';
-import type { OsProcess, ProcessInfo } from '../../protocol/process.ts';
-import { isAlive } from '../../protocol/process-status.ts';
+import type { OsProcess, ProcessInfo } from '../../protocol/processes/process.ts';
+import { isAlive } from '../../protocol/processes/process-status.ts';
 import { ToolError } from '../../protocol/result.ts';
 import { answersAt } from './addresses.ts';
 import { Job } from './job.ts';

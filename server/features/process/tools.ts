@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { type Core, defineTool, type Subject } from '../../core/index.ts';
 import { isDelegate } from '../../protocol/caller.ts';
-import { Port, ProcessInfo } from '../../protocol/process.ts';
-import { DEV_SERVERS, describeProcess, isAlive } from '../../protocol/process-status.ts';
+import { Port, ProcessInfo } from '../../protocol/processes/process.ts';
+import { DEV_SERVERS, describeProcess, isAlive } from '../../protocol/processes/process-status.ts';
 import { ToolError } from '../../protocol/result.ts';
 import { Id, Nothing, ProjectId } from '../../protocol/schemas.ts';
 import type { Projects } from '../project/index.ts';

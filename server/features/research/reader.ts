@@ -1,5 +1,5 @@
 import type { Site, Subject, ToolContext } from '../../core/index.ts';
-import { BLANK_URL } from '../../protocol/browser.ts';
+import { BLANK_URL } from '../../protocol/browser/browser.ts';
 import { type Delegate, isDelegate } from '../../protocol/caller.ts';
 import { ToolError } from '../../protocol/result.ts';
 import { type Browser, type LivePage, originOf, type PausedRequest, toUrl } from '../browser/index.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { SEARCH_PROVIDERS, type SearchKind } from '../../protocol/research.ts';
+import { SEARCH_PROVIDERS, type SearchKind } from '../../protocol/agents/research.ts';
 import { ToolError } from '../../protocol/result.ts';
 import type { KeyStore } from '../model/index.ts';
 import { request } from './request.ts';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { defineTool } from '../../core/index.ts';
+import { SEARCH_KINDS } from '../../protocol/agents/research.ts';
 import { isDelegate } from '../../protocol/caller.ts';
-import { SEARCH_KINDS } from '../../protocol/research.ts';
 import { Nothing, ProjectId } from '../../protocol/schemas.ts';
 import { toUrl } from '../browser/index.ts';
 import { untrusted } from '../driver/index.ts';

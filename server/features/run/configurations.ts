@@ -1,6 +1,6 @@
 import { Channel, type Database } from '../../core/index.ts';
+import type { ProjectDetails, RunConfiguration } from '../../protocol/processes/run.ts';
 import { ToolError } from '../../protocol/result.ts';
-import type { ProjectDetails, RunConfiguration } from '../../protocol/run.ts';
 import type { Projects } from '../project/index.ts';
 
 type Saved = Pick<RunConfiguration, 'name' | 'command' | 'folder' | 'env'> & { isDefault: boolean };

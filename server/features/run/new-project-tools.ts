@@ -1,8 +1,8 @@
 import { readdir } from 'node:fs/promises';
 import * as z from 'zod';
 import { defineTool } from '../../core/index.ts';
+import { TemplateId } from '../../protocol/processes/run.ts';
 import { ToolError } from '../../protocol/result.ts';
-import { TemplateId } from '../../protocol/run.ts';
 import { Nothing } from '../../protocol/schemas.ts';
 import type { GitService } from '../git/index.ts';
 import { absolutePath, type Projects } from '../project/index.ts';

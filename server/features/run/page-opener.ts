@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Core, Setting } from '../../core/index.ts';
-import { BLANK_URL } from '../../protocol/browser.ts';
-import type { Port, ProcessInfo } from '../../protocol/process.ts';
+import { BLANK_URL } from '../../protocol/browser/browser.ts';
+import type { Port, ProcessInfo } from '../../protocol/processes/process.ts';
 import { type Browser, originOf } from '../browser/index.ts';
 import type { Driver } from '../driver/index.ts';
 import type { Processes } from '../process/index.ts';

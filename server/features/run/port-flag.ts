@@ -1,4 +1,4 @@
-import type { RunConfiguration } from '../../protocol/run.ts';
+import type { RunConfiguration } from '../../protocol/processes/run.ts';
 
 /** A command line that ends in a dev server which takes `--port`. Most of them ignore the PORT variable. */
 const ENDS_IN_SERVER =

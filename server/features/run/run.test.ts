@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from '@jest/globals';
-import { groupsOf } from '../../protocol/layout.ts';
+import { groupsOf } from '../../protocol/workbench/layout.ts';
 import { scratchFolder, startBerth, type TestBerth, until, writeFiles } from '../../testing/index.ts';
 import { startSite } from '../driver/testing/site.ts';
 import { APP, isRunning, SERVER } from '../process/testing/fixtures.ts';

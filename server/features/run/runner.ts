@@ -1,8 +1,8 @@
 import type { Core, Subject } from '../../core/index.ts';
 import type { Caller } from '../../protocol/caller.ts';
-import { DEV_SERVERS } from '../../protocol/process-status.ts';
-import type { RunConfiguration } from '../../protocol/run.ts';
-import { quoteForShell } from '../../protocol/shell.ts';
+import { DEV_SERVERS } from '../../protocol/processes/process-status.ts';
+import type { RunConfiguration } from '../../protocol/processes/run.ts';
+import { quoteForShell } from '../../protocol/processes/shell.ts';
 import { fullCommand, type Processes } from '../process/index.ts';
 import type { Projects } from '../project/index.ts';
 import type { Spaces } from '../spaces/index.ts';

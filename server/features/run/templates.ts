@@ -3,8 +3,8 @@ import { cp, mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/pro
 import { basename, join } from 'node:path';
 import packageJson from '../../../package.json' with { type: 'json' };
 import { type Core, newId } from '../../core/index.ts';
+import type { TemplateId } from '../../protocol/processes/run.ts';
 import { ToolError } from '../../protocol/result.ts';
-import type { TemplateId } from '../../protocol/run.ts';
 import { Job, OutputLog } from '../process/index.ts';
 
 export const TEMPLATES: Record<TemplateId, { title: string; description: string; hasDependencies: boolean }> = {

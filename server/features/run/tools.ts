@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { defineTool } from '../../core/index.ts';
 import { isDelegate } from '../../protocol/caller.ts';
+import { ProjectDetails } from '../../protocol/processes/run.ts';
 import { ToolError } from '../../protocol/result.ts';
-import { ProjectDetails } from '../../protocol/run.ts';
 import { Id, Name, Nothing, ProjectId, ProjectPath } from '../../protocol/schemas.ts';
 import { Command, type Processes, Variables } from '../process/index.ts';
 import type { Configurations } from './configurations.ts';

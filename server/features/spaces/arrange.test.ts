@@ -1,8 +1,8 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { type Arrangement, bringForward, type Placed, reconcile, splitOff } from '../../protocol/arrange.ts';
-import { groupsOf, type LayoutNode, paneIdsOf } from '../../protocol/layout.ts';
-import { PLACEMENTS, type Placement } from '../../protocol/spaces.ts';
+import { type Arrangement, bringForward, type Placed, reconcile, splitOff } from '../../protocol/workbench/arrange.ts';
+import { groupsOf, type LayoutNode, paneIdsOf } from '../../protocol/workbench/layout.ts';
+import { PLACEMENTS, type Placement } from '../../protocol/workbench/spaces.ts';
 
 const EMPTY: Arrangement = { root: null, recentPaneIds: [] };
 const placed = (paneId: string, placement: Placement = 'main'): Placed => ({ paneId, placement, isPinned: false });

@@ -1,4 +1,5 @@
 import { Channel, Collection, type Database, Emitter, newId } from '../../core/index.ts';
+import { ToolError } from '../../protocol/result.ts';
 import {
   type Arrangement,
   bringForward,
@@ -8,10 +9,9 @@ import {
   reconcile,
   replacedBy,
   type WantedPane,
-} from '../../protocol/arrange.ts';
-import type { Layout, LayoutNode } from '../../protocol/layout.ts';
-import { ToolError } from '../../protocol/result.ts';
-import type { Pane, PaneCue, Placement } from '../../protocol/spaces.ts';
+} from '../../protocol/workbench/arrange.ts';
+import type { Layout, LayoutNode } from '../../protocol/workbench/layout.ts';
+import type { Pane, PaneCue, Placement } from '../../protocol/workbench/spaces.ts';
 
 export const MAX_PANES_PER_SPACE = 1000;
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Core } from '../../core/index.ts';
-import { shortcutProblem } from '../../protocol/shortcuts.ts';
+import { shortcutProblem } from '../../protocol/workbench/shortcuts.ts';
 
 const Shortcut = z
   .string()

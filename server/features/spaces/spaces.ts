@@ -1,8 +1,8 @@
 import pLimit from 'p-limit';
 import { Collection, type Database, Emitter, newId } from '../../core/index.ts';
-import type { Layout, LayoutNode } from '../../protocol/layout.ts';
 import { ToolError } from '../../protocol/result.ts';
-import { lastShown, type Pane, SPACE_COLORS, type Space, type SpaceColor } from '../../protocol/spaces.ts';
+import type { Layout, LayoutNode } from '../../protocol/workbench/layout.ts';
+import { lastShown, type Pane, SPACE_COLORS, type Space, type SpaceColor } from '../../protocol/workbench/spaces.ts';
 import { type NewPane, type PaneChanges, Panes } from './panes.ts';
 
 export interface PaneRequest extends NewPane {

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { defineTool } from '../../core/index.ts';
-import type { Layout, LayoutNode } from '../../protocol/layout.ts';
 import { Id, Name, Nothing } from '../../protocol/schemas.ts';
-import { type Pane, PLACEMENTS, SPACE_COLORS, type Space } from '../../protocol/spaces.ts';
+import type { Layout, LayoutNode } from '../../protocol/workbench/layout.ts';
+import { type Pane, PLACEMENTS, SPACE_COLORS, type Space } from '../../protocol/workbench/spaces.ts';
 import { MAX_PANES_PER_SPACE } from './panes.ts';
 import type { Spaces } from './spaces.ts';
 

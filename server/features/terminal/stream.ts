@@ -1,5 +1,5 @@
 import type { WebSocket } from 'ws';
-import { ViewerMessage } from '../../protocol/terminal.ts';
+import { ViewerMessage } from '../../protocol/processes/terminal.ts';
 import type { Session } from './session.ts';
 import { Viewer } from './viewer.ts';
 

@@ -1,5 +1,5 @@
 import type { WebSocket } from 'ws';
-import type { ScreenMessage } from '../../protocol/terminal.ts';
+import type { ScreenMessage } from '../../protocol/processes/terminal.ts';
 import type { Screen } from './screen.ts';
 
 /** A window with this much output unparsed has fallen behind. */

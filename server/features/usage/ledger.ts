@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { Channel, Collection, type Database, Emitter } from '../../core/index.ts';
-import { dayOf, daysBefore } from '../../protocol/days.ts';
+import { dayOf, daysBefore } from '../../protocol/models/days.ts';
 
 export const Price = z.object({
   model: z.string(),

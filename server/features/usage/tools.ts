@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { defineTool } from '../../core/index.ts';
-import { ModelName } from '../../protocol/models.ts';
+import { ModelName } from '../../protocol/models/models.ts';
 import { Nothing } from '../../protocol/schemas.ts';
 import type { Projects } from '../project/index.ts';
 import { type Ledger, Price, UsageRow } from './ledger.ts';

@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { baseName, childOf, parentOf } from '../../protocol/paths.ts';
+import { baseName, childOf, parentOf } from '../../protocol/files/paths.ts';
 import { pathWithin } from '../project/index.ts';
 
 /** Left out of watching, search and quick open even where no `.gitignore` says so. */

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { AsyncSubscription, SubscribeCallback } from '@parcel/watcher';
-import { childOf } from '../../protocol/paths.ts';
+import { childOf } from '../../protocol/files/paths.ts';
 import { messageOf } from '../../protocol/result.ts';
 import type { IgnoreRules } from './ignore-rules.ts';
 

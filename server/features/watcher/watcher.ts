@@ -1,8 +1,8 @@
 import { watch } from 'node:fs';
 import { join } from 'node:path';
 import { Collection, type Dispose, type Logger } from '../../core/index.ts';
-import { childOf } from '../../protocol/paths.ts';
-import type { FileChanges, WatchState } from '../../protocol/watcher.ts';
+import { childOf } from '../../protocol/files/paths.ts';
+import type { FileChanges, WatchState } from '../../protocol/files/watcher.ts';
 import type { Projects } from '../project/index.ts';
 import { IgnoreRules } from './ignore-rules.ts';
 import { ProjectWatch } from './project-watch.ts';

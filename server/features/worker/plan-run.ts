@@ -1,5 +1,5 @@
 import { type Dispose, newId } from '../../core/index.ts';
-import type { WorkerStep } from '../../protocol/agents.ts';
+import type { WorkerStep } from '../../protocol/agents/agents.ts';
 import { messageOf } from '../../protocol/result.ts';
 import type { AbilityCall, Agents, TurnOutcome } from '../agent/index.ts';
 import { checkPlan, mayWrite, type Plan, type Step, toolsOf } from './plan.ts';

@@ -1,4 +1,4 @@
-import type { Entry, WorkerStep } from '../../protocol/agents.ts';
+import type { Entry, WorkerStep } from '../../protocol/agents/agents.ts';
 import { summariseInput } from '../../protocol/tool-summary.ts';
 import { clip } from '../agent/index.ts';
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Core, Setting } from '../../core/index.ts';
-import { ModelSetting } from '../../protocol/knowledge.ts';
+import { ModelSetting } from '../../protocol/agents/knowledge.ts';
 
 export interface WorkerSettings {
   cheapModel: Setting<string>;

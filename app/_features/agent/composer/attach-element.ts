@@ -1,5 +1,5 @@
-import type { Attachment } from '@protocol/agents.ts';
-import type { PickedElement } from '@protocol/browser.ts';
+import type { Attachment } from '@protocol/agents/agents.ts';
+import type { PickedElement } from '@protocol/browser/browser.ts';
 import { currentContext } from '@/_shell/index.ts';
 import { toast } from '@/_ui/index.ts';
 import { openLatest } from '../open.ts';

@@ -1,4 +1,4 @@
-import type { Attachment } from '@protocol/agents.ts';
+import type { Attachment } from '@protocol/agents/agents.ts';
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
 

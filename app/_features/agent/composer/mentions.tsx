@@ -1,5 +1,5 @@
-import type { Attachment } from '@protocol/agents.ts';
-import { baseName, parentOf } from '@protocol/paths.ts';
+import type { Attachment } from '@protocol/agents/agents.ts';
+import { baseName, parentOf } from '@protocol/files/paths.ts';
 import clsx from 'clsx';
 import { CircleAlert, Globe, Paperclip, SquareTerminal } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';

@@ -1,4 +1,4 @@
-import type { Conversation } from '@protocol/agents.ts';
+import type { Conversation } from '@protocol/agents/agents.ts';
 import { MODES, type Mode } from '@protocol/caller.ts';
 import clsx from 'clsx';
 import { ChevronDown, Eye, ShieldCheck, Zap } from 'lucide-react';

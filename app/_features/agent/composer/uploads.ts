@@ -1,5 +1,5 @@
-import { MAX_UPLOAD_BYTES } from '@protocol/agent-limits.ts';
-import type { Attachment } from '@protocol/agents.ts';
+import { MAX_UPLOAD_BYTES } from '@protocol/agents/agent-limits.ts';
+import type { Attachment } from '@protocol/agents/agents.ts';
 import { tryTo } from '@/_ui/index.ts';
 import { addToDraft } from './drafts.ts';
 

@@ -1,4 +1,4 @@
-import type { AcpState } from '@protocol/agents.ts';
+import type { AcpState } from '@protocol/agents/agents.ts';
 import { LogIn } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { call } from '@/_client/index.ts';

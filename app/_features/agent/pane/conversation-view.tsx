@@ -1,4 +1,4 @@
-import type { Conversation } from '@protocol/agents.ts';
+import type { Conversation } from '@protocol/agents/agents.ts';
 import { Ellipsis, MessageSquarePlus } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { call } from '@/_client/index.ts';

@@ -1,4 +1,4 @@
-import type { Conversation, PlanStep } from '@protocol/agents.ts';
+import type { Conversation, PlanStep } from '@protocol/agents/agents.ts';
 import clsx from 'clsx';
 import { ChevronRight, Circle, CircleCheck, CircleDot, Clock, Undo2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';

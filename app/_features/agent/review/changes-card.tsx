@@ -1,4 +1,4 @@
-import type { EntryOf } from '@protocol/agents.ts';
+import type { EntryOf } from '@protocol/agents/agents.ts';
 import type { ReactNode } from 'react';
 import { Button, FileIcon, formatCount, ListRow } from '@/_ui/index.ts';
 import { openReview } from '../open.ts';

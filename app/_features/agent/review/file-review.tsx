@@ -1,4 +1,4 @@
-import type { EntryOf, TurnFile } from '@protocol/agents.ts';
+import type { EntryOf, TurnFile } from '@protocol/agents/agents.ts';
 import clsx from 'clsx';
 import { ChevronRight, FileSymlink, X } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';

@@ -1,4 +1,4 @@
-import type { EntryOf, TurnFile } from '@protocol/agents.ts';
+import type { EntryOf, TurnFile } from '@protocol/agents/agents.ts';
 import { Check, Undo2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { call } from '@/_client/index.ts';

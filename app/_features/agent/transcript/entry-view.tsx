@@ -1,4 +1,4 @@
-import type { Entry, EntryOf } from '@protocol/agents.ts';
+import type { Entry, EntryOf } from '@protocol/agents/agents.ts';
 import clsx from 'clsx';
 import { CircleAlert, Info, MessageCircleQuestion, Paperclip, TriangleAlert } from 'lucide-react';
 import { type MouseEvent, memo, type ReactNode } from 'react';

@@ -1,4 +1,4 @@
-import type { EntryOf } from '@protocol/agents.ts';
+import type { EntryOf } from '@protocol/agents/agents.ts';
 import { summariseInput } from '@protocol/tool-summary.ts';
 import { toolsetOf } from '@protocol/toolsets.ts';
 import clsx from 'clsx';

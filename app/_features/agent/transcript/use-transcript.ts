@@ -1,4 +1,4 @@
-import type { Entry, TranscriptEvent } from '@protocol/agents.ts';
+import type { Entry, TranscriptEvent } from '@protocol/agents/agents.ts';
 import { messageOf } from '@protocol/result.ts';
 import { startTransition, useEffect, useLayoutEffect, useState } from 'react';
 import { call, watchChannel } from '@/_client/index.ts';

@@ -1,4 +1,4 @@
-import type { WorkerStep } from '@protocol/agents.ts';
+import type { WorkerStep } from '@protocol/agents/agents.ts';
 import { CircleCheck, CircleDashed, CircleSlash, CircleStop, CircleX, Network } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Spinner } from '@/_ui/index.ts';

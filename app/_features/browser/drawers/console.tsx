@@ -1,4 +1,4 @@
-import type { ConsoleEntry, StackFrame, Tab } from '@protocol/browser.ts';
+import type { ConsoleEntry, StackFrame, Tab } from '@protocol/browser/browser.ts';
 import clsx from 'clsx';
 import { ChevronRight, CircleX, TriangleAlert } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useMemo, useRef, useState } from 'react';

@@ -1,4 +1,4 @@
-import type { Tab } from '@protocol/browser.ts';
+import type { Tab } from '@protocol/browser/browser.ts';
 import { Ban, Bug, X } from 'lucide-react';
 import { type PointerEvent, type ReactNode, useState } from 'react';
 import { call } from '@/_client/index.ts';

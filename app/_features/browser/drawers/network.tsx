@@ -1,4 +1,4 @@
-import type { RequestEntry } from '@protocol/browser.ts';
+import type { RequestEntry } from '@protocol/browser/browser.ts';
 import clsx from 'clsx';
 import { X } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';

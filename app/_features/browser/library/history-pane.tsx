@@ -1,4 +1,4 @@
-import { DEFAULT_PROFILE } from '@protocol/browser.ts';
+import { DEFAULT_PROFILE } from '@protocol/browser/browser.ts';
 import { History, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { call, useCollection, useQuery } from '@/_client/index.ts';

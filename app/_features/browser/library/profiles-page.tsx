@@ -1,4 +1,4 @@
-import { DEFAULT_PROFILE, type Profile } from '@protocol/browser.ts';
+import { DEFAULT_PROFILE, type Profile } from '@protocol/browser/browser.ts';
 import { Pencil, Plus, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { call, useCollection } from '@/_client/index.ts';

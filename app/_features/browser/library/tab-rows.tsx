@@ -1,4 +1,4 @@
-import type { Tab } from '@protocol/browser.ts';
+import type { Tab } from '@protocol/browser/browser.ts';
 import { Ellipsis, FolderPlus, X } from 'lucide-react';
 import { Fragment, type ReactNode, useState } from 'react';
 import { call } from '@/_client/index.ts';

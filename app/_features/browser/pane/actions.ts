@@ -1,5 +1,5 @@
 import type { ToolInput } from '@api';
-import type { SourcePlace, Tab } from '@protocol/browser.ts';
+import type { SourcePlace, Tab } from '@protocol/browser/browser.ts';
 import { call } from '@/_client/index.ts';
 import { tryTo } from '@/_ui/index.ts';
 

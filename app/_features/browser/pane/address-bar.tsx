@@ -1,4 +1,4 @@
-import { BLANK_URL, type Tab } from '@protocol/browser.ts';
+import { BLANK_URL, type Tab } from '@protocol/browser/browser.ts';
 import clsx from 'clsx';
 import { History } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, type RefObject, useId, useState } from 'react';

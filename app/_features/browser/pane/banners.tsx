@@ -1,4 +1,4 @@
-import { MAX_RECORDED_STEPS, type Tab } from '@protocol/browser.ts';
+import { MAX_RECORDED_STEPS, type Tab } from '@protocol/browser/browser.ts';
 import { AppWindow, CircleDot } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { attempt, call, useQuery } from '@/_client/index.ts';

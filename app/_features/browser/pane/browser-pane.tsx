@@ -1,4 +1,4 @@
-import { BLANK_URL, type Tab } from '@protocol/browser.ts';
+import { BLANK_URL, type Tab } from '@protocol/browser/browser.ts';
 import { Globe } from 'lucide-react';
 import { lazy, type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { call, useItem } from '@/_client/index.ts';

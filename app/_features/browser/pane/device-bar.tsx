@@ -1,5 +1,5 @@
 import type { ToolInput } from '@api';
-import { DEVICES, type DeviceName, NO_EMULATION, type Tab } from '@protocol/browser.ts';
+import { DEVICES, type DeviceName, NO_EMULATION, type Tab } from '@protocol/browser/browser.ts';
 import { Monitor, Moon, RotateCwSquare, Sun, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { call } from '@/_client/index.ts';

@@ -1,4 +1,4 @@
-import type { Download, Tab } from '@protocol/browser.ts';
+import type { Download, Tab } from '@protocol/browser/browser.ts';
 import { Download as DownloadIcon, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { create } from 'zustand';

@@ -1,4 +1,4 @@
-import type { Tab, TabFailure } from '@protocol/browser.ts';
+import type { Tab, TabFailure } from '@protocol/browser/browser.ts';
 import { Ban, Frown, PackageOpen, PlugZap, ShieldAlert, WifiOff } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button, CopyLine, EmptyState, type Icon, type Tone } from '@/_ui/index.ts';

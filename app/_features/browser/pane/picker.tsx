@@ -1,4 +1,4 @@
-import type { PickedElement, Tab } from '@protocol/browser.ts';
+import type { PickedElement, Tab } from '@protocol/browser/browser.ts';
 import { Code, Sparkles, X } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { call } from '@/_client/index.ts';

@@ -1,4 +1,4 @@
-import type { PageDialog, Tab } from '@protocol/browser.ts';
+import type { PageDialog, Tab } from '@protocol/browser/browser.ts';
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { call, useQuery } from '@/_client/index.ts';
 import { Button, Field, FileIcon, Input, ListRow, tryTo } from '@/_ui/index.ts';

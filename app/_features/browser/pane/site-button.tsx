@@ -1,4 +1,4 @@
-import { SITE_PERMISSIONS, type SitePermission, type Tab } from '@protocol/browser.ts';
+import { SITE_PERMISSIONS, type SitePermission, type Tab } from '@protocol/browser/browser.ts';
 import { Search, SlidersHorizontal } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { call, useQuery } from '@/_client/index.ts';

@@ -1,4 +1,4 @@
-import type { Tab } from '@protocol/browser.ts';
+import type { Tab } from '@protocol/browser/browser.ts';
 import { EyeOff, Globe, History } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useCollection, useQuery } from '@/_client/index.ts';

@@ -1,4 +1,4 @@
-import type { Tab } from '@protocol/browser.ts';
+import type { Tab } from '@protocol/browser/browser.ts';
 import {
   ArrowLeft,
   ArrowRight,

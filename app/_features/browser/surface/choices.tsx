@@ -1,4 +1,4 @@
-import type { Choice } from '@protocol/browser-stream.ts';
+import type { Choice } from '@protocol/browser/browser-stream.ts';
 import clsx from 'clsx';
 import { Check } from 'lucide-react';
 import { type ReactNode, type Ref, useEffect, useId, useImperativeHandle, useRef, useState } from 'react';

@@ -1,5 +1,5 @@
-import type { Tab } from '@protocol/browser.ts';
-import type { PageNotice } from '@protocol/browser-stream.ts';
+import type { Tab } from '@protocol/browser/browser.ts';
+import type { PageNotice } from '@protocol/browser/browser-stream.ts';
 import { runCommand } from '@/_shell/index.ts';
 import { copyText, type MenuEntry } from '@/_ui/index.ts';
 import { newTab } from '../open.ts';

@@ -1,4 +1,4 @@
-import { FRAME_HEADER_BYTES, FRAME_KINDS } from '@protocol/browser.ts';
+import { FRAME_HEADER_BYTES, FRAME_KINDS } from '@protocol/browser/browser.ts';
 
 export interface Size {
   width: number;

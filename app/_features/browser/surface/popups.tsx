@@ -1,4 +1,4 @@
-import type { Box, PageNotice, PlacedNotice } from '@protocol/browser-stream.ts';
+import type { Box, PageNotice, PlacedNotice } from '@protocol/browser/browser-stream.ts';
 import { type ReactNode, type Ref, useEffect, useLayoutEffect, useRef } from 'react';
 import { Button, Input } from '@/_ui/index.ts';
 import { Choices, type ChoicesHandle } from './choices.tsx';

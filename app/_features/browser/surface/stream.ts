@@ -1,4 +1,4 @@
-import type { PaneMessage, PlacedNotice } from '@protocol/browser-stream.ts';
+import type { PaneMessage, PlacedNotice } from '@protocol/browser/browser-stream.ts';
 import { MAX_STREAM_MESSAGE_BYTES } from '@protocol/limits.ts';
 import { failureOf } from '@protocol/result.ts';
 import { call, openStream } from '@/_client/index.ts';

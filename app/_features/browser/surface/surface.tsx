@@ -1,5 +1,5 @@
-import { DEVICES, type Tab } from '@protocol/browser.ts';
-import type { Box, PlacedNotice } from '@protocol/browser-stream.ts';
+import { DEVICES, type Tab } from '@protocol/browser/browser.ts';
+import type { Box, PlacedNotice } from '@protocol/browser/browser-stream.ts';
 import clsx from 'clsx';
 import {
   type DragEvent,

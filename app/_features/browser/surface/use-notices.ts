@@ -1,4 +1,4 @@
-import type { PlacedNotice } from '@protocol/browser-stream.ts';
+import type { PlacedNotice } from '@protocol/browser/browser-stream.ts';
 import { useEffect, useState } from 'react';
 import { tryTo } from '@/_ui/index.ts';
 

@@ -1,4 +1,4 @@
-import type { PlacedNotice } from '@protocol/browser-stream.ts';
+import type { PlacedNotice } from '@protocol/browser/browser-stream.ts';
 import { type RefObject, useCallback, useEffect, useEffectEvent, useRef, useState, useSyncExternalStore } from 'react';
 import { isMac } from '@/_ui/index.ts';
 import { Painter, type Size } from './painter.ts';

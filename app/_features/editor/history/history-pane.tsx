@@ -1,5 +1,5 @@
 import type { ToolOutput } from '@api';
-import { baseName } from '@protocol/paths.ts';
+import { baseName } from '@protocol/files/paths.ts';
 import { History, RotateCcw, Sparkles, Undo2, User } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { call, useChannel, useQuery } from '@/_client/index.ts';

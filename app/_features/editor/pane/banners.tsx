@@ -1,4 +1,4 @@
-import { CONFLICT_START } from '@protocol/editor-conflicts.ts';
+import { CONFLICT_START } from '@protocol/files/editor-conflicts.ts';
 import { ArrowDown, CloudOff, Lock, Sparkles } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';

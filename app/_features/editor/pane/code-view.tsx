@@ -1,4 +1,4 @@
-import { pathOfTab } from '@protocol/editor-tabs.ts';
+import { pathOfTab } from '@protocol/files/editor-tabs.ts';
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useMemo, useRef } from 'react';
 import { useStore } from 'zustand';
 import { afterPaint, type PaneProps } from '@/_shell/index.ts';

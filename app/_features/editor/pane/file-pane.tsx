@@ -1,5 +1,5 @@
-import { mediaTypeOf } from '@protocol/editor.ts';
-import { pathOfTab } from '@protocol/editor-tabs.ts';
+import { mediaTypeOf } from '@protocol/files/editor.ts';
+import { pathOfTab } from '@protocol/files/editor-tabs.ts';
 import { lazy, type ReactNode, useMemo } from 'react';
 import type { PaneProps } from '@/_shell/index.ts';
 import { Boundary, ErrorState } from '@/_ui/index.ts';

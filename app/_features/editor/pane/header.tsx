@@ -1,4 +1,4 @@
-import { baseName, parentOf } from '@protocol/paths.ts';
+import { baseName, parentOf } from '@protocol/files/paths.ts';
 import { ChevronRight, History } from 'lucide-react';
 import { Fragment, type ReactNode } from 'react';
 import { call } from '@/_client/index.ts';

@@ -1,5 +1,5 @@
-import type { ReviewHunk } from '@protocol/editor.ts';
-import { type Conflict, findConflicts } from '@protocol/editor-conflicts.ts';
+import type { ReviewHunk } from '@protocol/files/editor.ts';
+import { type Conflict, findConflicts } from '@protocol/files/editor-conflicts.ts';
 import type { editor as Api } from 'monaco-editor';
 import { type ReactNode, useEffect, useLayoutEffect, useState } from 'react';
 import { createPortal } from 'react-dom';

@@ -1,4 +1,4 @@
-import { ENCODINGS, type LineEnding } from '@protocol/editor.ts';
+import { ENCODINGS, type LineEnding } from '@protocol/files/editor.ts';
 import { type MouseEvent, type ReactNode, useEffect, useReducer } from 'react';
 import { useStore } from 'zustand';
 import { runCommand, StatusItem } from '@/_shell/index.ts';

@@ -1,5 +1,5 @@
-import type { Unreadable as Reason } from '@protocol/editor.ts';
-import { baseName } from '@protocol/paths.ts';
+import type { Unreadable as Reason } from '@protocol/files/editor.ts';
+import { baseName } from '@protocol/files/paths.ts';
 import { Binary, FileQuestion, Weight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { call } from '@/_client/index.ts';

@@ -1,5 +1,5 @@
-import { mediaTypeOf } from '@protocol/editor.ts';
-import { baseName } from '@protocol/paths.ts';
+import { mediaTypeOf } from '@protocol/files/editor.ts';
+import { baseName } from '@protocol/files/paths.ts';
 import type { ReactNode } from 'react';
 import { ErrorState, Loading } from '@/_ui/index.ts';
 import type { ProjectFile } from '../monaco/api.ts';

@@ -1,5 +1,5 @@
-import { mediaTypeOf } from '@protocol/editor.ts';
-import { baseName } from '@protocol/paths.ts';
+import { mediaTypeOf } from '@protocol/files/editor.ts';
+import { baseName } from '@protocol/files/paths.ts';
 import { FileText } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { EmptyState, Markdown, ScrollRegion } from '@/_ui/index.ts';

@@ -1,4 +1,4 @@
-import { baseName } from '@protocol/paths.ts';
+import { baseName } from '@protocol/files/paths.ts';
 import { call } from '@/_client/index.ts';
 import { toast, tryTo } from '@/_ui/index.ts';
 import { loadMonaco, type Monaco, monacoIfLoaded, type ProjectFile, type TextModel } from '../monaco/api.ts';

@@ -1,5 +1,5 @@
-import type { EditorEvent, EditorRequest } from '@protocol/editor.ts';
-import { frameReader, toFrames } from '@protocol/editor-frames.ts';
+import type { EditorEvent, EditorRequest } from '@protocol/files/editor.ts';
+import { frameReader, toFrames } from '@protocol/files/editor-frames.ts';
 import { ToolError } from '@protocol/result.ts';
 import { call, openStream, useConnection } from '@/_client/index.ts';
 

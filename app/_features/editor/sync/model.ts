@@ -1,4 +1,4 @@
-import type { Indentation, TextEdit } from '@protocol/editor.ts';
+import type { Indentation, TextEdit } from '@protocol/files/editor.ts';
 import type { editor } from 'monaco-editor';
 import { readCollection } from '@/_client/index.ts';
 import { type Monaco, type ProjectFile, type TextModel, uriOf } from '../monaco/api.ts';

@@ -5,7 +5,7 @@ import {
   spanningEdit,
   type TextEdit,
   type Unreadable,
-} from '@protocol/editor.ts';
+} from '@protocol/files/editor.ts';
 import { createStore } from 'zustand';
 import type { Monaco, ProjectFile, TextModel } from '../monaco/api.ts';
 import { Link, type Party } from './link.ts';

@@ -1,4 +1,4 @@
-import type { UnconfirmedEdits } from '@protocol/editor.ts';
+import type { UnconfirmedEdits } from '@protocol/files/editor.ts';
 import { createStore, del, entries, set, type UseStore } from 'idb-keyval';
 import type { ProjectFile } from '../monaco/api.ts';
 import { Link } from './link.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { applyEdits, type TextEdit } from '../../../../server/protocol/editor.ts';
+import { applyEdits, type TextEdit } from '../../../../server/protocol/files/editor.ts';
 import { Replica } from './replica.ts';
 
 type Event = { type: 'accepted' | 'stale' | 'changed'; revision: number; edits: TextEdit[] };

@@ -1,5 +1,5 @@
 import { ChangeSet } from '@codemirror/state';
-import { applyEdits, type TextEdit, type UnconfirmedEdits } from '@protocol/editor.ts';
+import { applyEdits, type TextEdit, type UnconfirmedEdits } from '@protocol/files/editor.ts';
 
 function toChanges(edits: readonly TextEdit[], length: number): ChangeSet {
   return ChangeSet.of(

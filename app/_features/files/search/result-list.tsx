@@ -1,5 +1,5 @@
-import type { SearchMatch, SearchRange } from '@protocol/files.ts';
-import { baseName, parentOf } from '@protocol/paths.ts';
+import type { SearchMatch, SearchRange } from '@protocol/files/files.ts';
+import { baseName, parentOf } from '@protocol/files/paths.ts';
 import clsx from 'clsx';
 import { ChevronRight, Replace, ReplaceAll, X } from 'lucide-react';
 import { type ReactNode, type Ref, useMemo, useState } from 'react';

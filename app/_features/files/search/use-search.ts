@@ -1,4 +1,4 @@
-import type { SearchMatch } from '@protocol/files.ts';
+import type { SearchMatch } from '@protocol/files/files.ts';
 import { messageOf, type ToolProgress } from '@protocol/result.ts';
 import { useEffect, useRef, useState } from 'react';
 import { call, useChannel } from '@/_client/index.ts';

@@ -1,4 +1,4 @@
-import { isUnder } from '@protocol/paths.ts';
+import { isUnder } from '@protocol/files/paths.ts';
 import type { DragEvent, HTMLAttributes } from 'react';
 import { act } from './lazy-actions.ts';
 import type { TreeModel } from './model.ts';

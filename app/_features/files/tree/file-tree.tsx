@@ -1,5 +1,5 @@
-import { marksByPath } from '@protocol/git.ts';
-import { isUnder } from '@protocol/paths.ts';
+import { isUnder } from '@protocol/files/paths.ts';
+import { marksByPath } from '@protocol/git/git.ts';
 import clsx from 'clsx';
 import { FilePlus, FolderOpen, FolderX } from 'lucide-react';
 import { type MouseEvent, type ReactNode, useEffect, useId, useMemo, useRef } from 'react';

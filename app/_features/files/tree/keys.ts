@@ -1,5 +1,5 @@
-import type { FileEntry } from '@protocol/files.ts';
-import { baseName, parentOf } from '@protocol/paths.ts';
+import type { FileEntry } from '@protocol/files/files.ts';
+import { baseName, parentOf } from '@protocol/files/paths.ts';
 import type { KeyboardEvent } from 'react';
 import { openFile } from '@/_features/editor/index.tsx';
 import { isMac, ROW_HEIGHT } from '@/_ui/index.ts';

@@ -1,5 +1,5 @@
-import { compareEntries, type FileEntry, type TreeUpdate } from '@protocol/files.ts';
-import { isUnder, parentOf } from '@protocol/paths.ts';
+import { compareEntries, type FileEntry, type TreeUpdate } from '@protocol/files/files.ts';
+import { isUnder, parentOf } from '@protocol/files/paths.ts';
 import { messageOf } from '@protocol/result.ts';
 import { createStore, type StoreApi } from 'zustand';
 import { call, watchChannel } from '@/_client/index.ts';

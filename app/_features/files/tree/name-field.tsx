@@ -1,4 +1,4 @@
-import { baseName, childOf } from '@protocol/paths.ts';
+import { baseName, childOf } from '@protocol/files/paths.ts';
 import { messageOf } from '@protocol/result.ts';
 import clsx from 'clsx';
 import { type ReactNode, useEffect, useId, useRef, useState } from 'react';

@@ -1,4 +1,4 @@
-import { baseName, childOf, isUnder, parentOf } from '@protocol/paths.ts';
+import { baseName, childOf, isUnder, parentOf } from '@protocol/files/paths.ts';
 import { createElement } from 'react';
 import { call } from '@/_client/index.ts';
 import { openFile } from '@/_features/editor/index.tsx';

@@ -1,4 +1,4 @@
-import type { FileEntry } from '@protocol/files.ts';
+import type { FileEntry } from '@protocol/files/files.ts';
 import type { Naming, TreeState } from './model.ts';
 
 export interface EntryRow {

@@ -1,5 +1,5 @@
-import { UPLOAD_PIECE_BYTES } from '@protocol/files.ts';
-import { childOf } from '@protocol/paths.ts';
+import { UPLOAD_PIECE_BYTES } from '@protocol/files/files.ts';
+import { childOf } from '@protocol/files/paths.ts';
 import { ToolError } from '@protocol/result.ts';
 import { call } from '@/_client/index.ts';
 import { choose, formatBytes, formatCount, toast } from '@/_ui/index.ts';

@@ -1,5 +1,5 @@
-import type { Mark } from '@protocol/git.ts';
-import { baseName } from '@protocol/paths.ts';
+import { baseName } from '@protocol/files/paths.ts';
+import type { Mark } from '@protocol/git/git.ts';
 import clsx from 'clsx';
 import { ChevronRight, CornerDownRight } from 'lucide-react';
 import { memo, type ReactNode, useEffect } from 'react';

@@ -1,4 +1,4 @@
-import { baseName } from '@protocol/paths.ts';
+import { baseName } from '@protocol/files/paths.ts';
 import { failureOf } from '@protocol/result.ts';
 import { call } from '@/_client/index.ts';
 import { offerUndo } from '@/_features/checkpoint/index.ts';

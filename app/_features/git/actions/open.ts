@@ -1,4 +1,4 @@
-import { baseName } from '@protocol/paths.ts';
+import { baseName } from '@protocol/files/paths.ts';
 import { filePathOf } from '@/_features/editor/index.tsx';
 import { currentContext, openPane } from '@/_shell/index.ts';
 import { useBlamed } from '../preferences.ts';

@@ -1,5 +1,5 @@
 import type { ToolOutput } from '@api';
-import { baseName } from '@protocol/paths.ts';
+import { baseName } from '@protocol/files/paths.ts';
 import type { ReactNode } from 'react';
 import { call, readCollection } from '@/_client/index.ts';
 import { openPane, switchSpace } from '@/_shell/index.ts';

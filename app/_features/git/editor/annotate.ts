@@ -1,6 +1,6 @@
-import { type Hunk, INDEX } from '@protocol/git.ts';
-import { oldLineOf } from '@protocol/hunks.ts';
-import type { Sides } from '@protocol/versions.ts';
+import type { Sides } from '@protocol/files/versions.ts';
+import { type Hunk, INDEX } from '@protocol/git/git.ts';
+import { oldLineOf } from '@protocol/git/hunks.ts';
 import type { editor } from 'monaco-editor';
 import { call, readCollection, watchCollection } from '@/_client/index.ts';
 import type { EditorContext } from '@/_features/editor/index.tsx';

@@ -1,5 +1,5 @@
 import type { ToolOutput } from '@api';
-import type { Hunk } from '@protocol/git.ts';
+import type { Hunk } from '@protocol/git/git.ts';
 import type { editor, IRange } from 'monaco-editor';
 import { formatRelativeTime } from '@/_ui/index.ts';
 import './marks.css';

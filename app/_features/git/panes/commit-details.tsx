@@ -1,6 +1,6 @@
 import type { ToolOutput } from '@api';
-import { NOTHING } from '@protocol/git.ts';
-import type { FileChange } from '@protocol/versions.ts';
+import type { FileChange } from '@protocol/files/versions.ts';
+import { NOTHING } from '@protocol/git/git.ts';
 import { GitBranchPlus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useQuery } from '@/_client/index.ts';

@@ -1,5 +1,5 @@
-import { type Conflict, linesOf, type Resolution, splitConflicts } from '@protocol/conflicts.ts';
-import { NOTHING, WORKING_TREE } from '@protocol/git.ts';
+import { type Conflict, linesOf, type Resolution, splitConflicts } from '@protocol/git/conflicts.ts';
+import { NOTHING, WORKING_TREE } from '@protocol/git/git.ts';
 import clsx from 'clsx';
 import { Check, FileText, GitMerge } from 'lucide-react';
 import type { ReactNode } from 'react';

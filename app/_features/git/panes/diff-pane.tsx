@@ -1,5 +1,5 @@
-import { type GitFile, type Hunk, INDEX, WORKING_TREE } from '@protocol/git.ts';
-import { type LineRange, narrowHunks, offsetOf } from '@protocol/hunks.ts';
+import { type GitFile, type Hunk, INDEX, WORKING_TREE } from '@protocol/git/git.ts';
+import { type LineRange, narrowHunks, offsetOf } from '@protocol/git/hunks.ts';
 import { Check, ChevronDown, ChevronUp, FileText, Minus, Plus, Undo2 } from 'lucide-react';
 import type { editor } from 'monaco-editor';
 import { type ReactNode, useCallback, useMemo, useState } from 'react';

@@ -1,5 +1,5 @@
-import type { Hunk } from '@protocol/git.ts';
-import { offsetOf } from '@protocol/hunks.ts';
+import type { Hunk } from '@protocol/git/git.ts';
+import { offsetOf } from '@protocol/git/hunks.ts';
 import type { editor } from 'monaco-editor';
 import { type ReactNode, useEffect, useState } from 'react';
 import { createPortal } from 'react-dom';

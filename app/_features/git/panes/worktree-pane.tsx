@@ -1,5 +1,5 @@
-import { WORKING_TREE } from '@protocol/git.ts';
-import type { FileChange } from '@protocol/versions.ts';
+import type { FileChange } from '@protocol/files/versions.ts';
+import { WORKING_TREE } from '@protocol/git/git.ts';
 import type { ReactNode } from 'react';
 import { Comparison, SidesView, useLiveQuery } from '@/_features/checkpoint/index.ts';
 import type { PaneProps } from '@/_shell/index.ts';

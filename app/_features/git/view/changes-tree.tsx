@@ -1,5 +1,5 @@
-import { type GitFile, MARKS } from '@protocol/git.ts';
-import { parentOf } from '@protocol/paths.ts';
+import { parentOf } from '@protocol/files/paths.ts';
+import { type GitFile, MARKS } from '@protocol/git/git.ts';
 import clsx from 'clsx';
 import { ChevronRight } from 'lucide-react';
 import { type KeyboardEvent, memo, type ReactNode, useCallback, useId, useMemo, useRef, useState } from 'react';

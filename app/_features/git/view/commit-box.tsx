@@ -1,4 +1,4 @@
-import type { GitFile } from '@protocol/git.ts';
+import type { GitFile } from '@protocol/git/git.ts';
 import { Check } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { call } from '@/_client/index.ts';

@@ -1,4 +1,4 @@
-import { describeHead, MAX_LISTED_FILES, type Operation } from '@protocol/git.ts';
+import { describeHead, MAX_LISTED_FILES, type Operation } from '@protocol/git/git.ts';
 import { ArrowDown, ArrowUp, Check, CloudUpload, GitBranch, RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useCollection, useItem } from '@/_client/index.ts';

@@ -1,4 +1,4 @@
-import type { GitFile } from '@protocol/git.ts';
+import type { GitFile } from '@protocol/git/git.ts';
 import type { Section } from '../actions/open.ts';
 
 export interface Row {

@@ -1,4 +1,4 @@
-import type { Severity } from '@protocol/language.ts';
+import type { Severity } from '@protocol/files/language.ts';
 import { call, readCollection, watchChannel, watchCollection } from '@/_client/index.ts';
 import type { EditorContext, Monaco, TextModel } from '@/_features/editor/index.tsx';
 import { tryTo } from '@/_ui/index.ts';

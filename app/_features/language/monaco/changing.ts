@@ -1,5 +1,5 @@
 import type { ToolInput } from '@api';
-import { fingerprintOf } from '@protocol/language.ts';
+import { fingerprintOf } from '@protocol/files/language.ts';
 import { messageOf } from '@protocol/result.ts';
 import type { languages } from 'monaco-editor';
 import type * as Lsp from 'vscode-languageserver-protocol';

@@ -1,5 +1,5 @@
-import type { Place } from '@protocol/language.ts';
-import { baseName } from '@protocol/paths.ts';
+import type { Place } from '@protocol/files/language.ts';
+import { baseName } from '@protocol/files/paths.ts';
 import type { CancellationToken, IPosition, languages } from 'monaco-editor';
 import type * as Lsp from 'vscode-languageserver-protocol';
 import { call } from '@/_client/index.ts';

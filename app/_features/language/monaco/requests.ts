@@ -1,4 +1,4 @@
-import { fingerprintOf, type LanguageMethod, type Span, spanOf } from '@protocol/language.ts';
+import { fingerprintOf, type LanguageMethod, type Span, spanOf } from '@protocol/files/language.ts';
 import type { CancellationToken, IPosition, IRange, languages } from 'monaco-editor';
 import type * as Lsp from 'vscode-languageserver-protocol';
 import { call } from '@/_client/index.ts';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fingerprintOf } from '../../../../server/protocol/language.ts';
+import { fingerprintOf } from '../../../../server/protocol/files/language.ts';
 import type { Cases, Stage } from '../stage.ts';
 
 /** Usually 30 modules, a fifth of which use one function. */

@@ -1,4 +1,4 @@
-import type { Tab } from '../../../../server/protocol/browser.ts';
+import type { Tab } from '../../../../server/protocol/browser/browser.ts';
 import { store } from '../../../lib/index.ts';
 import { type Cases, type Stage, until } from '../stage.ts';
 import { startSite } from './site.ts';

@@ -1,7 +1,7 @@
 import { type ClientApp, RequestError } from '@agentclientprotocol/sdk';
 import type { Core } from '../../../core/index.ts';
+import { quoteForShell } from '../../../protocol/processes/shell.ts';
 import type { ToolProgress } from '../../../protocol/result.ts';
-import { quoteForShell } from '../../../protocol/shell.ts';
 import type { Turn } from '../turns/turn.ts';
 
 interface Exit {

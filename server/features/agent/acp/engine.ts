@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { type Core, type Setting, within } from '../../../core/index.ts';
-import type { StopReason } from '../../../protocol/agents.ts';
+import type { StopReason } from '../../../protocol/agents/agents.ts';
+import { quoteForShell } from '../../../protocol/processes/shell.ts';
 import { ToolError } from '../../../protocol/result.ts';
-import { quoteForShell } from '../../../protocol/shell.ts';
 import type { KeyStore } from '../../model/index.ts';
 import type { Projects } from '../../project/index.ts';
 import type { Conversations } from '../store/conversations.ts';

@@ -1,6 +1,6 @@
 import type { ClientContext, SessionConfigOption, SessionModeState } from '@agentclientprotocol/sdk';
 import * as z from 'zod';
-import type { AcpState } from '../../../protocol/agents.ts';
+import type { AcpState } from '../../../protocol/agents/agents.ts';
 import { ToolError } from '../../../protocol/result.ts';
 
 type Picker = AcpState['options'][number];

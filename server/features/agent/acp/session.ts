@@ -11,7 +11,7 @@ import {
   type SessionUpdate,
 } from '@agentclientprotocol/sdk';
 import type { Core } from '../../../core/index.ts';
-import type { AcpState } from '../../../protocol/agents.ts';
+import type { AcpState } from '../../../protocol/agents/agents.ts';
 import { DELEGATE_TOKEN_VARIABLE } from '../../../protocol/instance.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Conversations } from '../store/conversations.ts';

@@ -1,5 +1,5 @@
 import type { SessionUpdate, ToolCallContent, ToolCallUpdate } from '@agentclientprotocol/sdk';
-import type { EntryOf } from '../../../protocol/agents.ts';
+import type { EntryOf } from '../../../protocol/agents/agents.ts';
 import type { ToolResult } from '../../../protocol/result.ts';
 import { unifiedDiff } from '../../editor/index.ts';
 import { MAX_REPLY_CHARACTERS, MAX_RESULT_CHARACTERS } from '../limits.ts';

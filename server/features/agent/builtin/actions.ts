@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { type Core, isReadOnly } from '../../../core/index.ts';
-import type { EntryOf } from '../../../protocol/agents.ts';
+import type { EntryOf } from '../../../protocol/agents/agents.ts';
 import { messageOf, ToolError, type ToolProgress } from '../../../protocol/result.ts';
 import { MAX_RESULT_CHARACTERS } from '../limits.ts';
 import type { Turn } from '../turns/turn.ts';

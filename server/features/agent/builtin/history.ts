@@ -1,5 +1,5 @@
 import type { LanguageModelV3FilePart, LanguageModelV3Message, SharedV3ProviderOptions } from '@ai-sdk/provider';
-import type { Entry, EntryOf } from '../../../protocol/agents.ts';
+import type { Entry, EntryOf } from '../../../protocol/agents/agents.ts';
 import { clip } from '../limits.ts';
 import type { Memory } from '../store/record.ts';
 import type { Transcript } from '../store/transcript.ts';

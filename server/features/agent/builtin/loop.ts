@@ -1,5 +1,5 @@
 import type { Setting } from '../../../core/index.ts';
-import type { EntryOf, StopReason } from '../../../protocol/agents.ts';
+import type { EntryOf, StopReason } from '../../../protocol/agents/agents.ts';
 import { messageOf } from '../../../protocol/result.ts';
 import { ModelError } from '../../model/index.ts';
 import type { Engine, Turn } from '../turns/turn.ts';

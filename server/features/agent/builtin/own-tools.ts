@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Tool } from '../../../core/index.ts';
-import { type EntryOf, PlanStep } from '../../../protocol/agents.ts';
+import { type EntryOf, PlanStep } from '../../../protocol/agents/agents.ts';
 import type { Turn } from '../turns/turn.ts';
 
 export interface AbilityCall {

@@ -1,6 +1,6 @@
 import type { LanguageModelV3FinishReason } from '@ai-sdk/provider';
 import { newId } from '../../../core/index.ts';
-import type { EntryOf } from '../../../protocol/agents.ts';
+import type { EntryOf } from '../../../protocol/agents/agents.ts';
 import type { ModelEvent } from '../../model/index.ts';
 import { MAX_REPLY_CHARACTERS } from '../limits.ts';
 import type { Turn } from '../turns/turn.ts';

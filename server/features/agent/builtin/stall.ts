@@ -1,4 +1,4 @@
-import type { EntryOf } from '../../../protocol/agents.ts';
+import type { EntryOf } from '../../../protocol/agents/agents.ts';
 
 const MAX_FAILED_STEPS = 5;
 const MAX_REPEATS = 4;

@@ -1,6 +1,6 @@
 import type { Database } from '../../../core/index.ts';
-import type { EntryOf, TurnFile } from '../../../protocol/agents.ts';
-import { isUnder } from '../../../protocol/paths.ts';
+import type { EntryOf, TurnFile } from '../../../protocol/agents/agents.ts';
+import { isUnder } from '../../../protocol/files/paths.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Checkpoints, Difference } from '../../checkpoint/index.ts';
 import { type Editor, toLf } from '../../editor/index.ts';

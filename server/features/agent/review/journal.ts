@@ -1,5 +1,5 @@
 import { type Core, isReadOnly } from '../../../core/index.ts';
-import type { EntryOf } from '../../../protocol/agents.ts';
+import type { EntryOf } from '../../../protocol/agents/agents.ts';
 import { type Caller, clientIdOf } from '../../../protocol/caller.ts';
 import { messageOf, type ToolResult } from '../../../protocol/result.ts';
 import { unifiedDiff } from '../../editor/index.ts';

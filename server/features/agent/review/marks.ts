@@ -1,5 +1,5 @@
 import type { Core } from '../../../core/index.ts';
-import type { TurnFile } from '../../../protocol/agents.ts';
+import type { TurnFile } from '../../../protocol/agents/agents.ts';
 import type { Caller } from '../../../protocol/caller.ts';
 import type { Editor } from '../../editor/index.ts';
 import type { Projects } from '../../project/index.ts';

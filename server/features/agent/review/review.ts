@@ -1,4 +1,4 @@
-import type { EntryOf, TurnFile } from '../../../protocol/agents.ts';
+import type { EntryOf, TurnFile } from '../../../protocol/agents/agents.ts';
 import type { Caller } from '../../../protocol/caller.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { type FileWrite, toLf, unifiedDiff } from '../../editor/index.ts';

@@ -1,7 +1,7 @@
 import { Collection, type Core } from '../../../core/index.ts';
-import type { Conversation, StopReason } from '../../../protocol/agents.ts';
+import { describeNeed } from '../../../protocol/access/needs.ts';
+import type { Conversation, StopReason } from '../../../protocol/agents/agents.ts';
 import { clientIdOf, type Delegate, MODES } from '../../../protocol/caller.ts';
-import { describeNeed } from '../../../protocol/needs.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { MAX_CONVERSATIONS_PER_PROJECT } from '../limits.ts';
 import { type ConversationRecord, isAsking } from './record.ts';

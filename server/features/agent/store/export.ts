@@ -1,4 +1,4 @@
-import type { Conversation, Entry } from '../../../protocol/agents.ts';
+import type { Conversation, Entry } from '../../../protocol/agents/agents.ts';
 import { summariseInput } from '../../../protocol/tool-summary.ts';
 
 /** A code block whose fence is longer than any that the text holds. */

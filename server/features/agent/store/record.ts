@@ -1,4 +1,4 @@
-import type { Attached, Conversation, StopReason } from '../../../protocol/agents.ts';
+import type { Attached, Conversation, StopReason } from '../../../protocol/agents/agents.ts';
 
 export interface Message {
   messageId: string;

@@ -1,5 +1,5 @@
 import type { Channel, Database } from '../../../core/index.ts';
-import type { Entry, TranscriptEvent } from '../../../protocol/agents.ts';
+import type { Entry, TranscriptEvent } from '../../../protocol/agents/agents.ts';
 import { KEPT_IMAGES } from '../limits.ts';
 
 export type Draft<Each extends Entry = Entry> = Each extends unknown ? Omit<Each, 'seq' | 'at'> : never;

@@ -1,5 +1,5 @@
 import { Channel, type Database } from '../../../core/index.ts';
-import type { TranscriptEvent } from '../../../protocol/agents.ts';
+import type { TranscriptEvent } from '../../../protocol/agents/agents.ts';
 import { Transcript } from './transcript.ts';
 
 /** SQLite folds the case of ASCII only, so each letter is spelt out in both. */

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { ToolInput } from '../../../api.ts';
-import type { Entry, EntryOf } from '../../../protocol/agents.ts';
+import type { Entry, EntryOf } from '../../../protocol/agents/agents.ts';
 import type { TestBerth } from '../../../testing/index.ts';
 
 type Options = Omit<ToolInput<'agent_create'>, 'projectId'>;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { defineTool } from '../../../core/index.ts';
-import { ModelName } from '../../../protocol/models.ts';
+import { ModelName } from '../../../protocol/models/models.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { ProjectId } from '../../../protocol/schemas.ts';
 import type { GitService } from '../../git/index.ts';

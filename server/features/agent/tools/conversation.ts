@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { defineTool } from '../../../core/index.ts';
-import { Attachment, Conversation, StopReason } from '../../../protocol/agents.ts';
+import { Attachment, Conversation, StopReason } from '../../../protocol/agents/agents.ts';
 import { MODES } from '../../../protocol/caller.ts';
-import { ModelName } from '../../../protocol/models.ts';
+import { ModelName } from '../../../protocol/models/models.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { Id, Name, Nothing, ProjectId } from '../../../protocol/schemas.ts';
 import { PRESET_IDS } from '../acp/presets.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { defineTool } from '../../../core/index.ts';
-import { TurnFile } from '../../../protocol/agents.ts';
+import { TurnFile } from '../../../protocol/agents/agents.ts';
 import { Nothing, ProjectPath } from '../../../protocol/schemas.ts';
 import type { Agents } from '../agents.ts';
 import { MAX_REVIEWED_FILES } from '../limits.ts';

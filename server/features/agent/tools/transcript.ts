@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { type Core, defineTool } from '../../../core/index.ts';
-import { Conversation, Entry } from '../../../protocol/agents.ts';
+import { Conversation, Entry } from '../../../protocol/agents/agents.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Agents } from '../agents.ts';
 import { toDiagnostics, toMarkdown } from '../store/export.ts';

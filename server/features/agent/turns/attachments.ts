@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import type { Core, ToolContext } from '../../../core/index.ts';
-import { MAX_UPLOAD_BYTES } from '../../../protocol/agent-limits.ts';
-import type { Attached, Attachment } from '../../../protocol/agents.ts';
+import { MAX_UPLOAD_BYTES } from '../../../protocol/agents/agent-limits.ts';
+import type { Attached, Attachment } from '../../../protocol/agents/agents.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Editor } from '../../editor/index.ts';
 import type { Projects } from '../../project/index.ts';

@@ -1,5 +1,5 @@
 import type { Core } from '../../../core/index.ts';
-import type { StopReason } from '../../../protocol/agents.ts';
+import type { StopReason } from '../../../protocol/agents/agents.ts';
 import { failureOf, messageOf, ToolError, type ToolFailure } from '../../../protocol/result.ts';
 import type { Journal } from '../review/journal.ts';
 import type { ConversationRecord, TurnState } from '../store/record.ts';

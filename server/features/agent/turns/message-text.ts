@@ -1,4 +1,4 @@
-import type { EntryOf } from '../../../protocol/agents.ts';
+import type { EntryOf } from '../../../protocol/agents/agents.ts';
 import { clip } from '../limits.ts';
 
 /** The user's message as a model reads it. Each attachment, and the context, is cut to `limit` characters. */

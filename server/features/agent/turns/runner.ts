@@ -1,6 +1,6 @@
 import { Emitter } from '../../../core/index.ts';
+import { describeNeed } from '../../../protocol/access/needs.ts';
 import { clientIdOf } from '../../../protocol/caller.ts';
-import { describeNeed } from '../../../protocol/needs.ts';
 import { failureOf, ToolError, type ToolProgress } from '../../../protocol/result.ts';
 import { MAX_ENTRIES, MAX_QUEUED_MESSAGES } from '../limits.ts';
 import type { Conversations } from '../store/conversations.ts';

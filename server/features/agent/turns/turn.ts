@@ -1,5 +1,5 @@
 import { type Core, renderForModel } from '../../../core/index.ts';
-import type { EntryOf, StopReason } from '../../../protocol/agents.ts';
+import type { EntryOf, StopReason } from '../../../protocol/agents/agents.ts';
 import type { Delegate } from '../../../protocol/caller.ts';
 import type { ToolProgress, ToolResult } from '../../../protocol/result.ts';
 import { summariseInput } from '../../../protocol/tool-summary.ts';

@@ -3,7 +3,7 @@ import type { CDPSession, ProtocolError } from 'puppeteer-core';
 import type { WebSocket } from 'ws';
 import * as z from 'zod';
 import { Emitter } from '../../../core/index.ts';
-import { DEVTOOLS_PANE, NO_EMULATION } from '../../../protocol/browser.ts';
+import { DEVTOOLS_PANE, NO_EMULATION } from '../../../protocol/browser/browser.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Spaces } from '../../spaces/index.ts';
 import type { Browser } from '../browser.ts';

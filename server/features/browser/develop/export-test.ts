@@ -1,5 +1,5 @@
-import { MAX_RECORDED_STEPS } from '../../../protocol/browser.ts';
-import type { Recording, Spot, Step, Target } from '../../../protocol/browser-develop.ts';
+import { MAX_RECORDED_STEPS } from '../../../protocol/browser/browser.ts';
+import type { Recording, Spot, Step, Target } from '../../../protocol/browser/browser-develop.ts';
 import { DRAG_HELPER, FILE_HELPER, POPUP_HELPER, SECRET_HELPER } from './test-helpers.ts';
 
 export const TEST_FORMATS = ['playwright', 'puppeteer'] as const;

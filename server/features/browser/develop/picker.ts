@@ -1,6 +1,6 @@
 import type { Protocol } from 'puppeteer-core';
-import type { PickedElement, SourcePlace } from '../../../protocol/browser.ts';
-import { ElementFacts } from '../../../protocol/browser-develop.ts';
+import type { PickedElement, SourcePlace } from '../../../protocol/browser/browser.ts';
+import { ElementFacts } from '../../../protocol/browser/browser-develop.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { stackInText } from '../logs/format.ts';
 import describeScript from '../page/develop/describe.ts?script';

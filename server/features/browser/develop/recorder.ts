@@ -1,6 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import { BLANK_URL, MAX_RECORDED_STEPS } from '../../../protocol/browser.ts';
-import { FileContent, PageStep, type Recording, type Step, type Target } from '../../../protocol/browser-develop.ts';
+import { BLANK_URL, MAX_RECORDED_STEPS } from '../../../protocol/browser/browser.ts';
+import {
+  FileContent,
+  PageStep,
+  type Recording,
+  type Step,
+  type Target,
+} from '../../../protocol/browser/browser-develop.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Browser } from '../browser.ts';
 import source from '../page/develop/recorder.ts?script';

@@ -1,9 +1,9 @@
 import { readFile, stat } from 'node:fs/promises';
 import type { Protocol } from 'puppeteer-core';
-import type { SourcePlace, StackFrame } from '../../../protocol/browser.ts';
+import type { SourcePlace, StackFrame } from '../../../protocol/browser/browser.ts';
 import type { Projects } from '../../project/index.ts';
+import { loadResource } from '../requests/resource.ts';
 import { type FrameSession, ignore, type LivePage } from '../tabs/live-page.ts';
-import { loadResource } from '../tabs/resource.ts';
 
 const MAX_MAP_BYTES = 64 * 1024 * 1024;
 

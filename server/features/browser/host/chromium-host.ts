@@ -1,7 +1,7 @@
 import type { ChildProcess, SpawnOptions } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
 import { type ConnectionTransport, defaultArgs } from 'puppeteer-core';
-import { BLANK_URL } from '../../../protocol/browser.ts';
+import { BLANK_URL } from '../../../protocol/browser/browser.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { diagnose } from './diagnose.ts';
 import { findChromium } from './find-chromium.ts';

@@ -1,6 +1,6 @@
 import { type CDPSession, Connection, type Protocol } from 'puppeteer-core';
 import { Emitter, isAnyBusy, watchForHang } from '../../../core/index.ts';
-import { BLANK_URL } from '../../../protocol/browser.ts';
+import { BLANK_URL } from '../../../protocol/browser/browser.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { HostedBrowser } from './host.ts';
 

@@ -1,5 +1,5 @@
 import { type Core, Emitter, type Setting } from '../../../core/index.ts';
-import { DEFAULT_PROFILE } from '../../../protocol/browser.ts';
+import { DEFAULT_PROFILE } from '../../../protocol/browser/browser.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Engine } from './engine.ts';
 import type { BrowserHost } from './host.ts';

@@ -1,6 +1,6 @@
 import type { Protocol } from 'puppeteer-core';
 import { copyStart } from '../../../core/index.ts';
-import type { ConsoleEntry, StackFrame } from '../../../protocol/browser.ts';
+import type { ConsoleEntry, StackFrame } from '../../../protocol/browser/browser.ts';
 import { originOf } from '../tabs/address.ts';
 import { ignore, type LivePage, type SessionEvent } from '../tabs/live-page.ts';
 import type { Tabs } from '../tabs/tabs.ts';

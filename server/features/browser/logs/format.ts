@@ -1,6 +1,6 @@
 import type { Protocol } from 'puppeteer-core';
 import { copyStart } from '../../../core/index.ts';
-import type { StackFrame } from '../../../protocol/browser.ts';
+import type { StackFrame } from '../../../protocol/browser/browser.ts';
 
 const MAX_STACK_FRAMES = 20;
 const MAX_FRAME_URL_CHARACTERS = 2000;

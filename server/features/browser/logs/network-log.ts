@@ -1,6 +1,6 @@
 import type { CDPSession, Protocol } from 'puppeteer-core';
 import { copyStart } from '../../../core/index.ts';
-import type { RequestEntry } from '../../../protocol/browser.ts';
+import type { RequestEntry } from '../../../protocol/browser/browser.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { originOf } from '../tabs/address.ts';
 import { ignore, type LivePage, type SessionEvent } from '../tabs/live-page.ts';

@@ -1,5 +1,5 @@
 import type { Core } from '../../../core/index.ts';
-import type { Tab } from '../../../protocol/browser.ts';
+import type { Tab } from '../../../protocol/browser/browser.ts';
 import type { Tabs } from '../tabs/tabs.ts';
 
 export const MAX_VISITS_PER_PROFILE = 20_000;

@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { Collection, type Core, newId } from '../../../core/index.ts';
-import { DEFAULT_PROFILE, type Profile } from '../../../protocol/browser.ts';
+import { DEFAULT_PROFILE, type Profile } from '../../../protocol/browser/browser.ts';
 import { ToolError } from '../../../protocol/result.ts';
 
 const MAX_PROFILES = 50;

@@ -1,6 +1,6 @@
 import type { Protocol } from 'puppeteer-core';
 import type { Core } from '../../../core/index.ts';
-import { SITE_PERMISSIONS, type SitePermission, type Tab } from '../../../protocol/browser.ts';
+import { SITE_PERMISSIONS, type SitePermission, type Tab } from '../../../protocol/browser/browser.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Engines, Jar } from '../host/engines.ts';
 import { originOf } from '../tabs/address.ts';

@@ -1,5 +1,5 @@
 import { Emitter } from '../../../core/index.ts';
-import { PageNotice, type PaneMessage, type PlacedNotice } from '../../../protocol/browser-stream.ts';
+import { PageNotice, type PaneMessage, type PlacedNotice } from '../../../protocol/browser/browser-stream.ts';
 import clipboardShim from '../page/companion/clipboard-shim.ts?script';
 import source from '../page/companion/main.ts?script';
 import { type FrameSession, ignore, type LivePage } from '../tabs/live-page.ts';

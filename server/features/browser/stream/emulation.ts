@@ -1,7 +1,7 @@
 import type { CDPSession, Protocol } from 'puppeteer-core';
-import { DEVICES, type Emulation } from '../../../protocol/browser.ts';
-import type { PaneMessage } from '../../../protocol/browser-stream.ts';
-import { throttle } from '../tabs/fences.ts';
+import { DEVICES, type Emulation } from '../../../protocol/browser/browser.ts';
+import type { PaneMessage } from '../../../protocol/browser/browser-stream.ts';
+import { throttle } from '../requests/fences.ts';
 import { ignore } from '../tabs/live-page.ts';
 
 export type View = Extract<PaneMessage, { type: 'view' }>;

@@ -1,5 +1,5 @@
 import type { CDPSession } from 'puppeteer-core';
-import type { PaneMessage } from '../../../protocol/browser-stream.ts';
+import type { PaneMessage } from '../../../protocol/browser/browser-stream.ts';
 import { keyEventFor, modifiersFor, type Platforms } from './keys.ts';
 
 export type InputMessage = Exclude<PaneMessage, { type: 'ack' | 'view' | 'paste' | 'choose' | 'find' }>;

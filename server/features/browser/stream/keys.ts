@@ -1,5 +1,5 @@
 import type { Protocol } from 'puppeteer-core';
-import type { PaneMessage } from '../../../protocol/browser-stream.ts';
+import type { PaneMessage } from '../../../protocol/browser/browser-stream.ts';
 
 type KeyMessage = Extract<PaneMessage, { type: 'key' }>;
 

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { FRAME_HEADER_BYTES, FRAME_KINDS } from '../../../protocol/browser.ts';
+import { FRAME_HEADER_BYTES, FRAME_KINDS } from '../../../protocol/browser/browser.ts';
 import { Link } from './link.ts';
 
 /** A wire with a delay and a rate, on a clock of its own. */

@@ -1,6 +1,6 @@
 import type { WebSocket } from 'ws';
 import { Emitter } from '../../../core/index.ts';
-import { FRAME_HEADER_BYTES, FRAME_KINDS } from '../../../protocol/browser.ts';
+import { FRAME_HEADER_BYTES, FRAME_KINDS } from '../../../protocol/browser/browser.ts';
 
 export interface Picture {
   bytes: Buffer;

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Emulation, NO_EMULATION } from '../../../protocol/browser.ts';
+import { type Emulation, NO_EMULATION } from '../../../protocol/browser/browser.ts';
 import { type FrameSession, ignore, type LivePage } from '../tabs/live-page.ts';
 import { Cast, type Viewport } from './cast.ts';
 import { Companion } from './companion.ts';

@@ -1,6 +1,6 @@
 import type { RawData, WebSocket } from 'ws';
 import { type Dispose, Emitter } from '../../../core/index.ts';
-import { PaneMessage, type PlacedNotice } from '../../../protocol/browser-stream.ts';
+import { PaneMessage, type PlacedNotice } from '../../../protocol/browser/browser-stream.ts';
 import { ignore } from '../tabs/live-page.ts';
 import type { View } from './emulation.ts';
 import { dispatchInput } from './input.ts';

@@ -1,4 +1,4 @@
-import type { PaneMessage } from '../../../protocol/browser-stream.ts';
+import type { PaneMessage } from '../../../protocol/browser/browser-stream.ts';
 
 type Turn = Extract<PaneMessage, { type: 'wheel' }>;
 

@@ -1,4 +1,4 @@
-import type { Tab } from '../../../protocol/browser.ts';
+import type { Tab } from '../../../protocol/browser/browser.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Browser } from '../browser.ts';
 

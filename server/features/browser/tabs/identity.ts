@@ -1,12 +1,12 @@
 import { LRUCache } from 'lru-cache';
 import * as z from 'zod';
 import { copyStart } from '../../../core/index.ts';
-import { BLANK_URL } from '../../../protocol/browser.ts';
+import { BLANK_URL } from '../../../protocol/browser/browser.ts';
 import type { Browser } from '../browser.ts';
 import source from '../page/identity.ts?script';
+import { loadResource } from '../requests/resource.ts';
 import { originOf } from './address.ts';
 import type { LivePage } from './live-page.ts';
-import { loadResource } from './resource.ts';
 import { callInWorld, TAB_WORLD, World } from './world.ts';
 
 const MAX_TITLE_CHARACTERS = 300;

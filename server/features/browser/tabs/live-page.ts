@@ -3,7 +3,7 @@ import type { CDPSession, Protocol } from 'puppeteer-core';
 import { Emitter, within } from '../../../core/index.ts';
 import type { PageTarget } from '../host/engine.ts';
 import type { Jar } from '../host/engines.ts';
-import { AUTO_ATTACH, releaseWorker } from './dedicated-workers.ts';
+import { AUTO_ATTACH, releaseWorker } from '../requests/dedicated-workers.ts';
 
 /** A screenshot of a page that is hung, or shows a dialog, never comes. Input waits no longer than this for it. */
 const SCREENSHOT_PATIENCE_MS = 3000;

@@ -1,6 +1,6 @@
 import type { Protocol } from 'puppeteer-core';
 import { copyStart } from '../../../core/index.ts';
-import { BLANK_URL, type Tab, type TabFailure } from '../../../protocol/browser.ts';
+import { BLANK_URL, type Tab, type TabFailure } from '../../../protocol/browser/browser.ts';
 import { ignore, type LivePage, type SessionEvent } from './live-page.ts';
 import type { Tabs } from './tabs.ts';
 import type { Trails } from './trails.ts';

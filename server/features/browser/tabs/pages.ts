@@ -1,5 +1,5 @@
 import { type Dispose, Emitter } from '../../../core/index.ts';
-import { BLANK_URL } from '../../../protocol/browser.ts';
+import { BLANK_URL } from '../../../protocol/browser/browser.ts';
 import { messageOf, ToolError } from '../../../protocol/result.ts';
 import type { Engine, PageTarget } from '../host/engine.ts';
 import type { Engines, Jar } from '../host/engines.ts';

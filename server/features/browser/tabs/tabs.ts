@@ -6,7 +6,7 @@ import {
   type PageDialog,
   type RequestEntry,
   type Tab,
-} from '../../../protocol/browser.ts';
+} from '../../../protocol/browser/browser.ts';
 import { ToolError } from '../../../protocol/result.ts';
 
 export type TabEvent = { tabId: string } & (

@@ -1,4 +1,4 @@
-import { BLANK_URL } from '../../../protocol/browser.ts';
+import { BLANK_URL } from '../../../protocol/browser/browser.ts';
 import { ignore, type LivePage } from './live-page.ts';
 import type { Tabs } from './tabs.ts';
 

@@ -1,6 +1,6 @@
 import type { Protocol } from 'puppeteer-core';
 import { Emitter } from '../../../core/index.ts';
-import type { Box } from '../../../protocol/browser-stream.ts';
+import type { Box } from '../../../protocol/browser/browser-stream.ts';
 import { type FrameSession, ignore } from './live-page.ts';
 
 /** Scripts that run in every document share this world: each further one adds to every navigation. */

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
-import type { PickedElement } from '../../../protocol/browser.ts';
+import type { PickedElement } from '../../../protocol/browser/browser.ts';
 import { defer, type TestBerth, testEnvironment, until } from '../../../testing/index.ts';
 import { refIn, startSite } from '../../driver/testing/site.ts';
 import { attachPane, evaluate } from './pane.ts';

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { WebSocket } from 'ws';
-import { FRAME_KINDS } from '../../../protocol/browser.ts';
-import type { PaneMessage } from '../../../protocol/browser-stream.ts';
+import { FRAME_KINDS } from '../../../protocol/browser/browser.ts';
+import type { PaneMessage } from '../../../protocol/browser/browser-stream.ts';
 import { defer, type TestBerth, until } from '../../../testing/index.ts';
 
 export interface TestPane {

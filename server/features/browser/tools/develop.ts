@@ -1,6 +1,12 @@
 import * as z from 'zod';
 import { type Core, defineTool } from '../../../core/index.ts';
-import { COLOR_SCHEMES, DEVICES, type DeviceName, NETWORKS, type PickedElement } from '../../../protocol/browser.ts';
+import {
+  COLOR_SCHEMES,
+  DEVICES,
+  type DeviceName,
+  NETWORKS,
+  type PickedElement,
+} from '../../../protocol/browser/browser.ts';
 import { Nothing } from '../../../protocol/schemas.ts';
 import type { Browser } from '../browser.ts';
 import type { DevTools } from '../develop/devtools.ts';

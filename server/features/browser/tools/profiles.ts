@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { type Core, defineTool } from '../../../core/index.ts';
-import { DEFAULT_PROFILE, SITE_PERMISSIONS } from '../../../protocol/browser.ts';
+import { DEFAULT_PROFILE, SITE_PERMISSIONS } from '../../../protocol/browser/browser.ts';
 import { messageOf, ToolError } from '../../../protocol/result.ts';
 import { Id, Name, Nothing } from '../../../protocol/schemas.ts';
 import type { Spaces } from '../../spaces/index.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { ToolContext } from '../../../core/index.ts';
-import { DEFAULT_PROFILE, type Tab } from '../../../protocol/browser.ts';
+import { DEFAULT_PROFILE, type Tab } from '../../../protocol/browser/browser.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { Id } from '../../../protocol/schemas.ts';
 import type { Browser } from '../browser.ts';

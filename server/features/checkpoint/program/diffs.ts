@@ -1,5 +1,5 @@
-import type { Change } from '../../../protocol/git.ts';
-import type { FileChange, Patch, Side, Sides } from '../../../protocol/versions.ts';
+import type { FileChange, Patch, Side, Sides } from '../../../protocol/files/versions.ts';
+import type { Change } from '../../../protocol/git/git.ts';
 import type { Editor } from '../../editor/index.ts';
 import { nearestIn } from '../chosen-paths.ts';
 import { type Git, literal } from './git.ts';

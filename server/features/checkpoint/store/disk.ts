@@ -1,6 +1,6 @@
 import { lstatSync, rmdirSync, rmSync, type Stats } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { parentOf } from '../../../protocol/paths.ts';
+import { parentOf } from '../../../protocol/files/paths.ts';
 
 /** A path with one character for each byte, so that a name which is not valid UTF-8 survives. */
 export type RawPath = string;

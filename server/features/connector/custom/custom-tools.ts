@@ -1,6 +1,6 @@
 import { Mutex } from 'async-mutex';
 import { Collection, type Core, type Dispose } from '../../../core/index.ts';
-import type { CustomTool } from '../../../protocol/connectors.ts';
+import type { CustomTool } from '../../../protocol/agents/connectors.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { KeyStore } from '../../model/index.ts';
 import type { Projects } from '../../project/index.ts';

@@ -1,4 +1,4 @@
-import type { CustomTool } from '../../../protocol/connectors.ts';
+import type { CustomTool } from '../../../protocol/agents/connectors.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { WebAddress } from '../schemas.ts';
 

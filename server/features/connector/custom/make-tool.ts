@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { type Core, defineTool, type Tool } from '../../../core/index.ts';
-import type { CustomTool } from '../../../protocol/connectors.ts';
+import type { CustomTool } from '../../../protocol/agents/connectors.ts';
 import { ProjectId } from '../../../protocol/schemas.ts';
 import { untrusted } from '../../driver/index.ts';
 import { Job, OutputLog, Variables } from '../../process/index.ts';

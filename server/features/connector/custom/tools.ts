@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { defineTool } from '../../../core/index.ts';
-import { CustomTool } from '../../../protocol/connectors.ts';
+import { CustomTool } from '../../../protocol/agents/connectors.ts';
 import { Nothing } from '../../../protocol/schemas.ts';
 import { Headers } from '../schemas.ts';
 import type { CustomTools } from './custom-tools.ts';

@@ -1,5 +1,5 @@
 import { Collection, type Core } from '../../../core/index.ts';
-import type { Connector } from '../../../protocol/connectors.ts';
+import type { Connector } from '../../../protocol/agents/connectors.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { KeyStore } from '../../model/index.ts';
 import type { Projects } from '../../project/index.ts';

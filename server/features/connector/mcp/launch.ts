@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import * as z from 'zod';
-import type { Connector } from '../../../protocol/connectors.ts';
+import type { Connector } from '../../../protocol/agents/connectors.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { Variables } from '../../process/index.ts';
 import { Headers } from '../schemas.ts';

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import type { CallToolResult, Tool as McpTool } from '@modelcontextprotocol/client';
 import { type Collection, type Core, copyStart, type Dispose, type ToolContext } from '../../../core/index.ts';
-import type { Connector } from '../../../protocol/connectors.ts';
+import type { Connector } from '../../../protocol/agents/connectors.ts';
 import { messageOf, ToolError } from '../../../protocol/result.ts';
 import type { KeyStore } from '../../model/index.ts';
 import type { Projects } from '../../project/index.ts';

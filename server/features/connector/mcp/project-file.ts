@@ -1,8 +1,8 @@
 import { type ParseError, parse } from 'jsonc-parser';
 import * as z from 'zod';
-import type { Connector } from '../../../protocol/connectors.ts';
+import type { Connector } from '../../../protocol/agents/connectors.ts';
+import { quoteForShell } from '../../../protocol/processes/shell.ts';
 import { messageOf, ToolError } from '../../../protocol/result.ts';
-import { quoteForShell } from '../../../protocol/shell.ts';
 import type { Editor } from '../../editor/index.ts';
 import { fullCommand } from '../../process/index.ts';
 import { Launch, outlineOf } from './launch.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { defineTool } from '../../../core/index.ts';
-import { Connector, ConnectorName } from '../../../protocol/connectors.ts';
+import { Connector, ConnectorName } from '../../../protocol/agents/connectors.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { Nothing, ProjectId } from '../../../protocol/schemas.ts';
 import type { Editor } from '../../editor/index.ts';

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { CallToolResult, Tool as McpTool } from '@modelcontextprotocol/client';
 import * as z from 'zod';
 import type { ModelContent, Tool, ToolContext } from '../../../core/index.ts';
-import type { Connector } from '../../../protocol/connectors.ts';
+import type { Connector } from '../../../protocol/agents/connectors.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { untrusted } from '../../driver/index.ts';
 

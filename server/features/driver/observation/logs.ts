@@ -1,4 +1,4 @@
-import type { ConsoleEntry, RequestEntry } from '../../../protocol/browser.ts';
+import type { ConsoleEntry, RequestEntry } from '../../../protocol/browser/browser.ts';
 import type { Visit } from '../tab/visit.ts';
 import { READ } from '../trust/access.ts';
 import { maskHeaders } from '../trust/secrets.ts';

@@ -1,4 +1,4 @@
-import type { Tab } from '../../../protocol/browser.ts';
+import type { Tab } from '../../../protocol/browser/browser.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { logPosition, type TabEvent } from '../../browser/index.ts';
 import type { Visit } from '../tab/visit.ts';

@@ -1,5 +1,5 @@
 /** The words by which fields, and the keys of a request, are known to hold a secret. They match `spaceWords` text. */
-import { passesLuhn } from '../../../protocol/luhn.ts';
+import { passesLuhn } from '../../../protocol/browser/luhn.ts';
 
 export const SECRET_FIELD = new RegExp(
   [

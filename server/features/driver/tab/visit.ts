@@ -1,6 +1,6 @@
 import { type Channel, type ToolContext, within } from '../../../core/index.ts';
-import type { Tab } from '../../../protocol/browser.ts';
-import type { Touch } from '../../../protocol/driver.ts';
+import type { Tab } from '../../../protocol/browser/browser.ts';
+import type { Touch } from '../../../protocol/browser/driver.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Browser, LivePage } from '../../browser/index.ts';
 import type { Scrub } from '../observation/rows.ts';

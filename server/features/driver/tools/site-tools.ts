@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { defineTool } from '../../../core/index.ts';
-import { DEFAULT_PROFILE } from '../../../protocol/browser.ts';
-import { SiteRule } from '../../../protocol/permissions.ts';
+import { SiteRule } from '../../../protocol/access/permissions.ts';
+import { DEFAULT_PROFILE } from '../../../protocol/browser/browser.ts';
 import { Id, Nothing, ProjectId } from '../../../protocol/schemas.ts';
 import type { Projects } from '../../project/index.ts';
 import type { Driver } from '../driver.ts';

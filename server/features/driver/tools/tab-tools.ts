@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { defineTool, type ToolContext } from '../../../core/index.ts';
-import type { Tab } from '../../../protocol/browser.ts';
+import type { Tab } from '../../../protocol/browser/browser.ts';
 import { isDelegate } from '../../../protocol/caller.ts';
 import { messageOf, ToolError } from '../../../protocol/result.ts';
 import { Nothing, ProjectId } from '../../../protocol/schemas.ts';

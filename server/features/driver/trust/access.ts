@@ -1,7 +1,7 @@
 import type { Site, Subject, ToolContext } from '../../../core/index.ts';
-import type { Tab } from '../../../protocol/browser.ts';
+import type { NeedKind, Preview } from '../../../protocol/access/permissions.ts';
+import type { Tab } from '../../../protocol/browser/browser.ts';
 import { type Capability, type Delegate, isDelegate } from '../../../protocol/caller.ts';
-import type { NeedKind, Preview } from '../../../protocol/permissions.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Sites } from './sites.ts';
 

@@ -1,6 +1,6 @@
 import { Collection, type Core, type Dispose, Emitter } from '../../../core/index.ts';
+import type { Claim } from '../../../protocol/browser/driver.ts';
 import type { Delegate } from '../../../protocol/caller.ts';
-import type { Claim } from '../../../protocol/driver.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Browser } from '../../browser/index.ts';
 

@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import { Collection, type Core, type Site } from '../../../core/index.ts';
-import { BLANK_URL, DEFAULT_PROFILE } from '../../../protocol/browser.ts';
-import type { OwnSite, SiteAccess } from '../../../protocol/driver.ts';
-import { SiteRule } from '../../../protocol/permissions.ts';
+import { SiteRule } from '../../../protocol/access/permissions.ts';
+import { BLANK_URL, DEFAULT_PROFILE } from '../../../protocol/browser/browser.ts';
+import type { OwnSite, SiteAccess } from '../../../protocol/browser/driver.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { isLocalHost, toUrl } from '../../browser/index.ts';
 import type { Processes } from '../../process/index.ts';

@@ -1,4 +1,4 @@
-import { MAX_TEXT_BYTES, type Unreadable } from '../../../protocol/editor.ts';
+import { MAX_TEXT_BYTES, type Unreadable } from '../../../protocol/files/editor.ts';
 import { type ErrorCode, ToolError } from '../../../protocol/result.ts';
 
 /** Why a path gives no text. */

@@ -1,4 +1,4 @@
-import { type Encoding, type LineEnding, MAX_TEXT_BYTES } from '../../../protocol/editor.ts';
+import { type Encoding, type LineEnding, MAX_TEXT_BYTES } from '../../../protocol/files/editor.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { styleOf } from '../format/editorconfig.ts';
 import { type Decoded, decode, encode } from '../text/encoding.ts';

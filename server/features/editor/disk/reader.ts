@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import type { Stats } from 'node:fs';
 import { access, constants, readFile, stat } from 'node:fs/promises';
 import type { Database } from '../../../core/index.ts';
-import { type Encoding, MAX_TEXT_BYTES } from '../../../protocol/editor.ts';
+import { type Encoding, MAX_TEXT_BYTES } from '../../../protocol/files/editor.ts';
 import type { ResolvedPath } from '../../project/index.ts';
 import { type Decoded, decode } from '../text/encoding.ts';
 import { binaryFile, explain, missingFile, tooLarge, UnreadableFile } from './errors.ts';

@@ -1,4 +1,4 @@
-import { isUnder } from '../../../protocol/paths.ts';
+import { isUnder } from '../../../protocol/files/paths.ts';
 
 /** A filter for the rows of a file or of all in a folder. It is a range, since SQLite's LIKE ignores case. */
 export function rowsUnder(

@@ -1,5 +1,5 @@
 import type { Caller } from '../../../protocol/caller.ts';
-import type { Encoding, LineEnding } from '../../../protocol/editor.ts';
+import type { Encoding, LineEnding } from '../../../protocol/files/editor.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { missingFile } from '../disk/errors.ts';
 import type { FileRef } from '../disk/reader.ts';

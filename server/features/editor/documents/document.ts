@@ -6,8 +6,8 @@ import {
   MAX_TEXT_BYTES,
   type TextEdit,
   type UnconfirmedEdits,
-} from '../../../protocol/editor.ts';
-import { hasConflictMarkers, resolveConflicts } from '../../../protocol/editor-conflicts.ts';
+} from '../../../protocol/files/editor.ts';
+import { hasConflictMarkers, resolveConflicts } from '../../../protocol/files/editor-conflicts.ts';
 import { tooLarge } from '../disk/errors.ts';
 import type { DiskFile, FileRef } from '../disk/reader.ts';
 import { editsBetween } from '../text/diff.ts';

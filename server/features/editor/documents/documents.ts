@@ -1,7 +1,7 @@
 import { type Dispose, Emitter } from '../../../core/index.ts';
-import type { UnconfirmedEdits } from '../../../protocol/editor.ts';
-import { isUnder, parentOf } from '../../../protocol/paths.ts';
-import type { FileChanges } from '../../../protocol/watcher.ts';
+import type { UnconfirmedEdits } from '../../../protocol/files/editor.ts';
+import { isUnder, parentOf } from '../../../protocol/files/paths.ts';
+import type { FileChanges } from '../../../protocol/files/watcher.ts';
 import type { Watcher } from '../../watcher/index.ts';
 import { UnreadableFile } from '../disk/errors.ts';
 import type { Locks } from '../disk/locks.ts';

@@ -1,5 +1,5 @@
 import { Collection, type Database, newId } from '../../../core/index.ts';
-import { applyEdits, type DraftSummary, spanningEdit, type TextEdit } from '../../../protocol/editor.ts';
+import { applyEdits, type DraftSummary, spanningEdit, type TextEdit } from '../../../protocol/files/editor.ts';
 
 export interface Draft {
   /** The file's text when it was last seen on disk. */

@@ -1,5 +1,5 @@
 import type { Database } from '../../../core/index.ts';
-import type { ReviewHunk } from '../../../protocol/editor.ts';
+import type { ReviewHunk } from '../../../protocol/files/editor.ts';
 import type { FileRef } from '../disk/reader.ts';
 import { applyHunks, hunksBetween } from '../text/diff.ts';
 import { merge, preferMine } from '../text/merge.ts';

@@ -1,8 +1,8 @@
 import type { WebSocket } from 'ws';
 import * as z from 'zod';
 import type { Dispose } from '../../../core/index.ts';
-import type { EditorEvent, EditorRequest } from '../../../protocol/editor.ts';
-import { frameReader, toFrames } from '../../../protocol/editor-frames.ts';
+import type { EditorEvent, EditorRequest } from '../../../protocol/files/editor.ts';
+import { frameReader, toFrames } from '../../../protocol/files/editor-frames.ts';
 import { MAX_REQUEST_BYTES } from '../../../protocol/limits.ts';
 import { failureOf } from '../../../protocol/result.ts';
 import { UnreadableFile } from '../disk/errors.ts';

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Props } from 'editorconfig';
-import { type Encoding, type Indentation, LINE_ENDINGS, type LineEnding } from '../../../protocol/editor.ts';
+import { type Encoding, type Indentation, LINE_ENDINGS, type LineEnding } from '../../../protocol/files/editor.ts';
 import { applyHunks, hunksBetween } from '../text/diff.ts';
 
 export interface FileStyle {

@@ -1,5 +1,5 @@
 import { diffArrays, formatPatch, type StructuredPatch, structuredPatch } from 'diff';
-import { spanningEdit, type TextEdit } from '../../../protocol/editor.ts';
+import { spanningEdit, type TextEdit } from '../../../protocol/files/editor.ts';
 
 /** `lines` take the place of the old lines from `start` up to `end`. */
 export interface Hunk {

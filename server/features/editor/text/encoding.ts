@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { ENCODINGS, type Encoding } from '../../../protocol/editor.ts';
+import { ENCODINGS, type Encoding } from '../../../protocol/files/editor.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { lineOrigins } from './diff.ts';
 

@@ -1,6 +1,6 @@
 // What only files that are not UTF-8 need. Its tables load with the first such file.
 import { chardet } from 'jschardet';
-import type { Encoding } from '../../../protocol/editor.ts';
+import type { Encoding } from '../../../protocol/files/editor.ts';
 
 export { decode, encode } from 'iconv-lite';
 

@@ -1,4 +1,4 @@
-import { LINE_ENDINGS, type LineEnding } from '../../../protocol/editor.ts';
+import { LINE_ENDINGS, type LineEnding } from '../../../protocol/files/editor.ts';
 import { lineOrigins } from './diff.ts';
 
 const ENDING = /\r\n|\r|\n/g;

@@ -3,7 +3,7 @@ import {
   CONFLICT_MIDDLE,
   CONFLICT_START,
   type ConflictSource,
-} from '../../../protocol/editor-conflicts.ts';
+} from '../../../protocol/files/editor-conflicts.ts';
 import { applyHunks, type Hunk, hunksBetween } from './diff.ts';
 
 /** What to put where both sides changed the same lines. */

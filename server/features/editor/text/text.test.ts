@@ -1,9 +1,9 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import iconv from 'iconv-lite';
-import { applyEdits, spanningEdit } from '../../../protocol/editor.ts';
-import { resolveConflicts } from '../../../protocol/editor-conflicts.ts';
-import { frameReader, toFrames } from '../../../protocol/editor-frames.ts';
+import { applyEdits, spanningEdit } from '../../../protocol/files/editor.ts';
+import { resolveConflicts } from '../../../protocol/files/editor-conflicts.ts';
+import { frameReader, toFrames } from '../../../protocol/files/editor-frames.ts';
 import { tidy } from '../format/editorconfig.ts';
 import { editsBetween, unifiedDiff } from './diff.ts';
 import { decode, encode } from './encoding.ts';

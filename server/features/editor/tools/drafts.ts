@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { defineTool } from '../../../core/index.ts';
-import { CONFLICT_CHOICES, resolveConflicts } from '../../../protocol/editor-conflicts.ts';
+import { CONFLICT_CHOICES, resolveConflicts } from '../../../protocol/files/editor-conflicts.ts';
 import { Nothing, ProjectId } from '../../../protocol/schemas.ts';
 import { decideReview, reinterpret, save } from '../documents/actions.ts';
 import type { Document } from '../documents/document.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { ENCODINGS, type Encoding } from '../../../protocol/editor.ts';
+import { ENCODINGS, type Encoding } from '../../../protocol/files/editor.ts';
 import { ProjectId, ProjectPath } from '../../../protocol/schemas.ts';
 
 export const File = z.object({ projectId: ProjectId, path: ProjectPath });

@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import * as z from 'zod';
 import { type Core, defineTool } from '../../../core/index.ts';
-import { mediaTypeOf } from '../../../protocol/editor.ts';
+import { mediaTypeOf } from '../../../protocol/files/editor.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { ProjectId } from '../../../protocol/schemas.ts';
 import type { Projects } from '../../project/index.ts';

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { defineTool, isSecretPath, type Subject, type ToolContext } from '../../../core/index.ts';
+import type { Preview } from '../../../protocol/access/permissions.ts';
 import { type Caller, isDelegate } from '../../../protocol/caller.ts';
-import { MAX_TEXT_BYTES } from '../../../protocol/editor.ts';
-import type { Preview } from '../../../protocol/permissions.ts';
+import { MAX_TEXT_BYTES } from '../../../protocol/files/editor.ts';
 import { messageOf, ToolError } from '../../../protocol/result.ts';
 import { ProjectId } from '../../../protocol/schemas.ts';
 import type { FileWrite } from '../disk/plan.ts';

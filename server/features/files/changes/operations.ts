@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { Mutex } from 'async-mutex';
 import { type Core, Emitter, isInGitFolder, isSecretPath } from '../../../core/index.ts';
 import type { Caller } from '../../../protocol/caller.ts';
-import { baseName, childOf, isUnder, parentOf } from '../../../protocol/paths.ts';
+import { baseName, childOf, isUnder, parentOf } from '../../../protocol/files/paths.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Editor } from '../../editor/index.ts';
 import { type Projects, pathWithin, type ResolvedPath } from '../../project/index.ts';

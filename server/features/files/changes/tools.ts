@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { defineTool, isSecretPath } from '../../../core/index.ts';
-import { UPLOAD_PIECE_BYTES } from '../../../protocol/files.ts';
+import { UPLOAD_PIECE_BYTES } from '../../../protocol/files/files.ts';
 import { Id, Nothing, ProjectId, ProjectPath } from '../../../protocol/schemas.ts';
 import { explained } from '../disk.ts';
 import type { Operations } from './operations.ts';

@@ -1,4 +1,4 @@
-import type { SearchMatch } from '../../../protocol/files.ts';
+import type { SearchMatch } from '../../../protocol/files/files.ts';
 
 /** One occurrence of the query. */
 export interface Hit {

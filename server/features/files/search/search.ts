@@ -1,7 +1,7 @@
 import { mkdtemp, rm, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { isUnder } from '../../../protocol/paths.ts';
+import { isUnder } from '../../../protocol/files/paths.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Editor } from '../../editor/index.ts';
 import type { Projects } from '../../project/index.ts';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { defineTool, isSecretPath, type ToolContext } from '../../../core/index.ts';
 import { isDelegate } from '../../../protocol/caller.ts';
-import type { SearchMatch } from '../../../protocol/files.ts';
+import type { SearchMatch } from '../../../protocol/files/files.ts';
 import { ProjectId, ProjectPath } from '../../../protocol/schemas.ts';
 import type { Editor } from '../../editor/index.ts';
 import { type Hit, matchesOf } from './hits.ts';

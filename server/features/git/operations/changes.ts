@@ -1,5 +1,5 @@
+import type { FileChange, Patch } from '../../../protocol/files/versions.ts';
 import { ToolError } from '../../../protocol/result.ts';
-import type { FileChange, Patch } from '../../../protocol/versions.ts';
 import { literal, readPatch } from '../../checkpoint/index.ts';
 import { isOwnData, type Repository } from '../repository/repositories.ts';
 import { commitOf } from '../repository/revisions.ts';

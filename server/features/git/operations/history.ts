@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import type { Patch } from '../../../protocol/files/versions.ts';
 import { ToolError } from '../../../protocol/result.ts';
-import type { Patch } from '../../../protocol/versions.ts';
 import { failureOfGit, literal } from '../../checkpoint/index.ts';
 import type { Repository } from '../repository/repositories.ts';
 import { commitOf, emptyTree, findCommit, recordsOf } from '../repository/revisions.ts';

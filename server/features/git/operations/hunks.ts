@@ -1,6 +1,6 @@
 import { lstat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type Hunk, INDEX, WORKING_TREE } from '../../../protocol/git.ts';
+import { type Hunk, INDEX, WORKING_TREE } from '../../../protocol/git/git.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { type Checkpoints, type Content, literal, nulEnded } from '../../checkpoint/index.ts';
 import type { OpenRepository } from '../repository/repositories.ts';

@@ -1,5 +1,5 @@
-import { conflictsIn, type Resolution, resolveConflicts } from '../../../protocol/conflicts.ts';
-import { OURS, THEIRS } from '../../../protocol/git.ts';
+import { conflictsIn, type Resolution, resolveConflicts } from '../../../protocol/git/conflicts.ts';
+import { OURS, THEIRS } from '../../../protocol/git/git.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { type Checkpoints, failureOfGit, literal, removeFiles } from '../../checkpoint/index.ts';
 import type { OpenRepository, Repository } from '../repository/repositories.ts';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { lstat, readFile, readlink } from 'node:fs/promises';
 import { join } from 'node:path';
-import { INDEX, NOTHING, OURS, THEIRS, WORKING_TREE } from '../../../protocol/git.ts';
+import { INDEX, NOTHING, OURS, THEIRS, WORKING_TREE } from '../../../protocol/git/git.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { type Content, describeSubmodule, MAX_DIFF_BYTES, readObject } from '../../checkpoint/index.ts';
 import type { Repository } from '../repository/repositories.ts';

@@ -1,8 +1,8 @@
 import { expect, test } from '@jest/globals';
 import { diffArrays } from 'diff';
 import fc from 'fast-check';
-import { conflictsIn, resolveConflicts } from '../../../protocol/conflicts.ts';
-import { comparableLines, hunksOf, narrowHunks } from '../../../protocol/hunks.ts';
+import { conflictsIn, resolveConflicts } from '../../../protocol/git/conflicts.ts';
+import { comparableLines, hunksOf, narrowHunks } from '../../../protocol/git/hunks.ts';
 import { reversed, splice } from './splice.ts';
 
 const text = fc

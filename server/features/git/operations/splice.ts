@@ -1,6 +1,6 @@
-import { linesOf } from '../../../protocol/conflicts.ts';
-import type { Hunk } from '../../../protocol/git.ts';
-import { offsetOf } from '../../../protocol/hunks.ts';
+import { linesOf } from '../../../protocol/git/conflicts.ts';
+import type { Hunk } from '../../../protocol/git/git.ts';
+import { offsetOf } from '../../../protocol/git/hunks.ts';
 import { ToolError } from '../../../protocol/result.ts';
 
 const BOM = '\u00ef\u00bb\u00bf';

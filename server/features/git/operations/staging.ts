@@ -1,5 +1,5 @@
-import { conflictsIn } from '../../../protocol/conflicts.ts';
-import type { GitFile } from '../../../protocol/git.ts';
+import { conflictsIn } from '../../../protocol/git/conflicts.ts';
+import type { GitFile } from '../../../protocol/git/git.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { type Checkpoints, nearestIn, nulEnded, removeFiles } from '../../checkpoint/index.ts';
 import type { OpenRepository } from '../repository/repositories.ts';

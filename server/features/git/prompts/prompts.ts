@@ -4,7 +4,7 @@ import { createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { Collection, type Core, newId, newSecret, redactText } from '../../../core/index.ts';
-import type { GitPrompt } from '../../../protocol/git.ts';
+import type { GitPrompt } from '../../../protocol/git/git.ts';
 import { messageOf, ToolError } from '../../../protocol/result.ts';
 import { ASKPASS_SCRIPT, GPG_SCRIPT } from './scripts.ts';
 

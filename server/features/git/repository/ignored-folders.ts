@@ -1,5 +1,5 @@
 import type { Dispose } from '../../../core/index.ts';
-import { parentOf } from '../../../protocol/paths.ts';
+import { parentOf } from '../../../protocol/files/paths.ts';
 import { ALWAYS_IGNORED, type Watcher } from '../../watcher/index.ts';
 import type { Repository } from './repositories.ts';
 

@@ -2,7 +2,7 @@ import { type FSWatcher, statSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Channel, Collection, type Dispose } from '../../../core/index.ts';
-import { type GitFile, MAX_LISTED_FILES, type RepositoryState } from '../../../protocol/git.ts';
+import { type GitFile, MAX_LISTED_FILES, type RepositoryState } from '../../../protocol/git/git.ts';
 import { messageOf } from '../../../protocol/result.ts';
 import type { Location } from '../../checkpoint/index.ts';
 import type { Watcher } from '../../watcher/index.ts';

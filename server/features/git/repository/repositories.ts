@@ -1,7 +1,7 @@
 import { Mutex } from 'async-mutex';
 import { type Core, Emitter, redactText, type ToolContext } from '../../../core/index.ts';
 import { isDelegate } from '../../../protocol/caller.ts';
-import { isUnder } from '../../../protocol/paths.ts';
+import { isUnder } from '../../../protocol/files/paths.ts';
 import { ToolError, type ToolProgress } from '../../../protocol/result.ts';
 import { fieldsOf, Git, LOOK_ONLY, type Location, locate, ownConfigOf } from '../../checkpoint/index.ts';
 import type { Editor } from '../../editor/index.ts';

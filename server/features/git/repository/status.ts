@@ -1,7 +1,14 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type Change, describeHead, type GitFile, type Head, markOf, type Operation } from '../../../protocol/git.ts';
+import {
+  type Change,
+  describeHead,
+  type GitFile,
+  type Head,
+  markOf,
+  type Operation,
+} from '../../../protocol/git/git.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { changeOf, nearestIn } from '../../checkpoint/index.ts';
 import { isOwnData, type Repository } from './repositories.ts';

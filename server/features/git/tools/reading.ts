@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { defineTool } from '../../../core/index.ts';
-import { CHANGES, MAX_LISTED_FILES, OPERATIONS } from '../../../protocol/git.ts';
+import { FileChange, Patch, Sides } from '../../../protocol/files/versions.ts';
+import { CHANGES, MAX_LISTED_FILES, OPERATIONS } from '../../../protocol/git/git.ts';
 import { Nothing, ProjectPath } from '../../../protocol/schemas.ts';
-import { FileChange, Patch, Sides } from '../../../protocol/versions.ts';
 import { listChanges, renderPatch, sidesOf } from '../../checkpoint/index.ts';
 import { readChanges } from '../operations/changes.ts';
 import { Blame, blame, Commit, readLog, show } from '../operations/history.ts';

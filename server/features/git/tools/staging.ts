@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { defineTool, type Subject, type ToolContext } from '../../../core/index.ts';
 import { isDelegate } from '../../../protocol/caller.ts';
-import type { GitFile } from '../../../protocol/git.ts';
+import type { GitFile } from '../../../protocol/git/git.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { Nothing, ProjectPath } from '../../../protocol/schemas.ts';
 import { ChosenPaths, renderPatch } from '../../checkpoint/index.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { defineTool } from '../../../core/index.ts';
-import { Patch } from '../../../protocol/versions.ts';
+import { Patch } from '../../../protocol/files/versions.ts';
 import { renderPatch } from '../../checkpoint/index.ts';
 import { Losses } from '../worktrees/losses.ts';
 import { Worktree, type Worktrees } from '../worktrees/worktrees.ts';

@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import { cp, lstat, readdir, readlink, realpath } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { isUnder } from '../../../protocol/paths.ts';
+import { isUnder } from '../../../protocol/files/paths.ts';
 import type { Git } from '../../checkpoint/index.ts';
 
 /** The hash of each file that was copied in, by its path from the top of the working tree. */

@@ -1,6 +1,6 @@
 import { cp, mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Patch } from '../../../protocol/versions.ts';
+import type { Patch } from '../../../protocol/files/versions.ts';
 import { nulEnded, readPatch } from '../../checkpoint/index.ts';
 import type { Repository } from '../repository/repositories.ts';
 

@@ -2,8 +2,8 @@ import { readFile, rm, stat } from 'node:fs/promises';
 import { basename, join, parse } from 'node:path';
 import { Mutex } from 'async-mutex';
 import { Channel, type Core, Emitter, isSecretPath, newId, writeAtomic } from '../../../core/index.ts';
-import type { ReferenceDocument } from '../../../protocol/knowledge.ts';
-import { documentPath, MAX_DOCUMENT_BYTES } from '../../../protocol/knowledge-paths.ts';
+import type { ReferenceDocument } from '../../../protocol/agents/knowledge.ts';
+import { documentPath, MAX_DOCUMENT_BYTES } from '../../../protocol/agents/knowledge-paths.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { extract } from './extract.ts';
 

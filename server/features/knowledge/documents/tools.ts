@@ -1,8 +1,8 @@
 import { readFile, stat } from 'node:fs/promises';
 import * as z from 'zod';
 import { type Core, defineTool } from '../../../core/index.ts';
-import { ReferenceDocument } from '../../../protocol/knowledge.ts';
-import { isConverted, isDocumentPath, MAX_DOCUMENT_BYTES } from '../../../protocol/knowledge-paths.ts';
+import { ReferenceDocument } from '../../../protocol/agents/knowledge.ts';
+import { isConverted, isDocumentPath, MAX_DOCUMENT_BYTES } from '../../../protocol/agents/knowledge-paths.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { Id, Name, Nothing, ProjectId, ProjectPath } from '../../../protocol/schemas.ts';
 import { type Driver, untrusted } from '../../driver/index.ts';

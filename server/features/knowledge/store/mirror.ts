@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { Hit } from '../../../protocol/knowledge.ts';
-import { isConverted } from '../../../protocol/knowledge-paths.ts';
+import type { Hit } from '../../../protocol/agents/knowledge.ts';
+import { isConverted } from '../../../protocol/agents/knowledge-paths.ts';
 import { chunksOf } from '../text/chunks.ts';
 import { isIndexable, type Reading, readSource } from './sources.ts';
 import type { Query, Store } from './store.ts';

@@ -1,5 +1,5 @@
 import type { Database } from 'better-sqlite3';
-import type { Hit } from '../../../protocol/knowledge.ts';
+import type { Hit } from '../../../protocol/agents/knowledge.ts';
 import { compoundsOf, termsOf } from '../text/words.ts';
 
 /** A word in more chunks than this tells little, and scoring them all is most of a query's time. */

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { lstatSync, readFileSync, realpathSync, type Stats } from 'node:fs';
 import { isSecretPath } from '../../../core/index.ts';
-import { isConverted, MAX_DOCUMENT_BYTES } from '../../../protocol/knowledge-paths.ts';
+import { isConverted, MAX_DOCUMENT_BYTES } from '../../../protocol/agents/knowledge-paths.ts';
 import { messageOf } from '../../../protocol/result.ts';
 import { decode } from '../../editor/index.ts';
 import { extract } from '../documents/extract.ts';

@@ -1,5 +1,5 @@
 import type { Database, Statement } from 'better-sqlite3';
-import type { Hit, IndexStatus } from '../../../protocol/knowledge.ts';
+import type { Hit, IndexStatus } from '../../../protocol/agents/knowledge.ts';
 import type { Chunk } from '../text/chunks.ts';
 import { wordsOf } from '../text/words.ts';
 import { openDatabase } from './database.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { linkTo, targetOf } from '../../../protocol/knowledge-paths.ts';
+import { linkTo, targetOf } from '../../../protocol/agents/knowledge-paths.ts';
 import { chunksOf } from './chunks.ts';
 import { MAX_CHUNK_CHARACTERS } from './section.ts';
 import { termsOf, wordsOf } from './words.ts';

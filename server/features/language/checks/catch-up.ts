@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
-import type { FileChange } from '../../../protocol/watcher.ts';
+import type { FileChange } from '../../../protocol/files/watcher.ts';
 import type { Session } from '../servers/session.ts';
 
 /** Past this many changed files, reloading TypeScript's projects is quicker than handing it each one. */

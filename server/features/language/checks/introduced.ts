@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Problem } from '../../../protocol/language.ts';
-import type { FileChange } from '../../../protocol/watcher.ts';
+import type { Problem } from '../../../protocol/files/language.ts';
+import type { FileChange } from '../../../protocol/files/watcher.ts';
 import type { DelegateWriteHook } from '../../editor/index.ts';
 import type { Files } from '../../files/index.ts';
 import { type Projects, pathWithin } from '../../project/index.ts';

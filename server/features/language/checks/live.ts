@@ -1,5 +1,5 @@
 import { Channel, type Dispose } from '../../../core/index.ts';
-import { isUnder } from '../../../protocol/paths.ts';
+import { isUnder } from '../../../protocol/files/paths.ts';
 import type { Editor } from '../../editor/index.ts';
 import type { Projects } from '../../project/index.ts';
 import type { Watcher } from '../../watcher/index.ts';

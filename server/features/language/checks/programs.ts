@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { parentOf } from '../../../protocol/paths.ts';
+import { parentOf } from '../../../protocol/files/paths.ts';
 import { pathWithin } from '../../project/index.ts';
 import { MAX_DOCUMENT_CHARACTERS } from '../servers/documents.ts';
 import type { Session } from '../servers/session.ts';

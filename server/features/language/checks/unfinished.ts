@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Problem } from '../../../protocol/language.ts';
+import type { Problem } from '../../../protocol/files/language.ts';
 import type { Session } from '../servers/session.ts';
 
 /** Changes to ignored files go unseen, so answers are not kept for long. */

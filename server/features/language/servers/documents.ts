@@ -1,7 +1,7 @@
 import { extname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Mutex } from 'async-mutex';
-import { fingerprintOf } from '../../../protocol/language.ts';
+import { fingerprintOf } from '../../../protocol/files/language.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Connection } from './connection.ts';
 

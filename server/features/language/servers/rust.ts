@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Emitter } from '../../../core/index.ts';
+import type { FileChange } from '../../../protocol/files/watcher.ts';
 import { ToolError } from '../../../protocol/result.ts';
-import type { FileChange } from '../../../protocol/watcher.ts';
 import { abortable } from '../waiting.ts';
 import type { Connection } from './connection.ts';
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { Collection, type Core, Emitter, type Setting } from '../../../core/index.ts';
-import type { LanguageServerState } from '../../../protocol/language.ts';
+import type { LanguageServerState } from '../../../protocol/files/language.ts';
 import { messageOf, ToolError } from '../../../protocol/result.ts';
 import type { Editor } from '../../editor/index.ts';
 import type { Projects } from '../../project/index.ts';

@@ -9,8 +9,8 @@ import type {
   WorkspaceEdit,
 } from 'vscode-languageserver-protocol';
 import { type Core, Emitter } from '../../../core/index.ts';
-import { isUnder } from '../../../protocol/paths.ts';
-import type { FileChange } from '../../../protocol/watcher.ts';
+import { isUnder } from '../../../protocol/files/paths.ts';
+import type { FileChange } from '../../../protocol/files/watcher.ts';
 import { pathOfUri } from '../places.ts';
 import { abortable } from '../waiting.ts';
 import type { Launch, ServerDefinition } from './catalogue.ts';

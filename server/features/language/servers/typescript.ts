@@ -8,7 +8,7 @@ import type {
   SymbolInformation,
   SymbolKind,
 } from 'vscode-languageserver-protocol';
-import { SYMBOL_KINDS } from '../../../protocol/language.ts';
+import { SYMBOL_KINDS } from '../../../protocol/files/language.ts';
 import type { Connection } from './connection.ts';
 
 const SEVERITY_OF: Record<string, DiagnosticSeverity> = { error: 1, warning: 2, message: 3, suggestion: 4 };

@@ -2,7 +2,7 @@ import type { TextEdit } from 'vscode-languageserver-protocol';
 import * as z from 'zod';
 import { defineTool, isSecretPath, type Subject } from '../../../core/index.ts';
 import { isDelegate } from '../../../protocol/caller.ts';
-import { type Place, SEVERITIES } from '../../../protocol/language.ts';
+import { type Place, SEVERITIES } from '../../../protocol/files/language.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { ProjectId, ProjectPath } from '../../../protocol/schemas.ts';
 import type { Editor } from '../../editor/index.ts';

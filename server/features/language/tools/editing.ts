@@ -10,8 +10,8 @@ import type {
 } from 'vscode-languageserver-protocol';
 import * as z from 'zod';
 import { defineTool } from '../../../core/index.ts';
-import { MAX_TEXT_BYTES } from '../../../protocol/editor.ts';
-import { fingerprintOf, LANGUAGE_METHODS, type LanguageMethod } from '../../../protocol/language.ts';
+import { MAX_TEXT_BYTES } from '../../../protocol/files/editor.ts';
+import { fingerprintOf, LANGUAGE_METHODS, type LanguageMethod } from '../../../protocol/files/language.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { ProjectId, ProjectPath } from '../../../protocol/schemas.ts';
 import type { Editor } from '../../editor/index.ts';

@@ -1,6 +1,6 @@
 import type { LanguageModelV3, LanguageModelV3Prompt, ProviderV3 } from '@ai-sdk/provider';
 import { LRUCache } from 'lru-cache';
-import type { ProviderKind } from '../../../protocol/models.ts';
+import type { ProviderKind } from '../../../protocol/models/models.ts';
 import type { ChatRequest } from '../calls.ts';
 import type { Access, Backend } from './backend.ts';
 import { fetchFor } from './fetch.ts';

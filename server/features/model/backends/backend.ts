@@ -1,5 +1,5 @@
 import type { LanguageModelV3StreamPart, LanguageModelV3Usage } from '@ai-sdk/provider';
-import type { Provider } from '../../../protocol/models.ts';
+import type { Provider } from '../../../protocol/models/models.ts';
 import type { ChatRequest, ModelFacts } from '../calls.ts';
 
 /** How to reach one provider, for the length of one call. */

@@ -1,7 +1,7 @@
 import type { Core } from '../../../core/index.ts';
 import type { Caller } from '../../../protocol/caller.ts';
 import { ToolError } from '../../../protocol/result.ts';
-import type { Space } from '../../../protocol/spaces.ts';
+import type { Space } from '../../../protocol/workbench/spaces.ts';
 import type { Driver } from '../../driver/index.ts';
 import type { Models } from '../../model/index.ts';
 import type { Spaces } from '../../spaces/index.ts';

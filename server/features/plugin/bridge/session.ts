@@ -1,10 +1,10 @@
 import type { WebSocket } from 'ws';
 import * as z from 'zod';
 import { type Core, type Tool, ToolRegistry } from '../../../core/index.ts';
+import { type BridgeMessage, BridgeRequest } from '../../../protocol/access/plugin.ts';
 import type { Delegate } from '../../../protocol/caller.ts';
-import { type BridgeMessage, BridgeRequest } from '../../../protocol/plugin.ts';
 import type { ErrorCode, ToolProgress, ToolResult } from '../../../protocol/result.ts';
-import type { Space } from '../../../protocol/spaces.ts';
+import type { Space } from '../../../protocol/workbench/spaces.ts';
 import { callerIdOf, type Installed } from '../plugins.ts';
 
 const MAX_CALLS_AT_ONCE = 100;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { type Core, defineTool } from '../../../core/index.ts';
-import { BROWSER_PANE } from '../../../protocol/browser.ts';
+import { BROWSER_PANE } from '../../../protocol/browser/browser.ts';
 import { contentOf } from '../../../protocol/result.ts';
 import { Nothing } from '../../../protocol/schemas.ts';
 import type { Services } from './host.ts';

@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Manifest } from '../../../protocol/plugin.ts';
+import { Manifest } from '../../../protocol/access/plugin.ts';
 import { messageOf, ToolError } from '../../../protocol/result.ts';
 import { innerPath, quoted } from './limits.ts';
 

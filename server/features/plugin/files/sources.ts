@@ -1,7 +1,7 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Core } from '../../../core/index.ts';
-import type { Manifest } from '../../../protocol/plugin.ts';
+import type { Manifest } from '../../../protocol/access/plugin.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { absolutePath } from '../../project/index.ts';
 import { unpack } from './archive.ts';

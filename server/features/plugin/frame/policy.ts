@@ -1,4 +1,4 @@
-import { PLUGIN_SANDBOX } from '../../../protocol/plugin-access.ts';
+import { PLUGIN_SANDBOX } from '../../../protocol/access/plugin-access.ts';
 
 /**
  * The headers that confine a plugin's page. `own` is the host and path of its files. Where the frame itself may

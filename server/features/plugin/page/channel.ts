@@ -1,5 +1,5 @@
+import type { BridgeMessage, FrameSignal } from '../../../protocol/access/plugin.ts';
 import { MAX_STREAM_MESSAGE_BYTES } from '../../../protocol/limits.ts';
-import type { BridgeMessage, FrameSignal } from '../../../protocol/plugin.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { CallOptions } from './api.ts';
 

@@ -1,5 +1,5 @@
 // Runs first in a plugin's page. The plugin can undo any of it, so the server checks every call.
-import type { PluginAccess } from '../../../protocol/plugin-access.ts';
+import type { PluginAccess } from '../../../protocol/access/plugin-access.ts';
 import type { BerthPlugin, CdpEvent, Theme, Unsubscribe } from './api.ts';
 import { Channel, signalHost } from './channel.ts';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { Header, type HeaderData } from 'tar';
 import { WebSocket } from 'ws';
-import type { BridgeMessage, Manifest } from '../../../protocol/plugin.ts';
+import type { BridgeMessage, Manifest } from '../../../protocol/access/plugin.ts';
 import { contentOf, type ToolResult } from '../../../protocol/result.ts';
 import { defer, scratchFolder, type TestBerth } from '../../../testing/index.ts';
 

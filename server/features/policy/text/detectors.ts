@@ -1,4 +1,4 @@
-import { passesLuhn } from '../../../protocol/luhn.ts';
+import { passesLuhn } from '../../../protocol/browser/luhn.ts';
 
 /** Where something lies in a text: its start and its end. */
 export type Span = [number, number];

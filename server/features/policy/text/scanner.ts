@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { Mutex } from 'async-mutex';
 import { LRUCache } from 'lru-cache';
-import type { TextRule } from '../../../protocol/policies.ts';
+import type { TextRule } from '../../../protocol/models/policies.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { DETECTORS, findAll, type Span } from './detectors.ts';
 

@@ -1,4 +1,4 @@
-import type { ProjectDetails } from '../../../protocol/run.ts';
+import type { ProjectDetails } from '../../../protocol/processes/run.ts';
 import type { Projects } from '../../project/index.ts';
 import { detectNode } from './node.ts';
 import { detectGo, detectRust, detectStatic } from './other-languages.ts';

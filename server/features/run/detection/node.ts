@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { PackageManager, type ProjectDetails, type RunConfiguration } from '../../../protocol/run.ts';
-import { quoteForShell } from '../../../protocol/shell.ts';
+import { PackageManager, type ProjectDetails, type RunConfiguration } from '../../../protocol/processes/run.ts';
+import { quoteForShell } from '../../../protocol/processes/shell.ts';
 import type { Manifest, ProjectFiles } from './project-files.ts';
 import { workspaceFolders } from './workspaces.ts';
 

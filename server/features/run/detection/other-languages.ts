@@ -2,8 +2,8 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import * as z from 'zod';
-import type { RunConfiguration } from '../../../protocol/run.ts';
-import { quoteForShell } from '../../../protocol/shell.ts';
+import type { RunConfiguration } from '../../../protocol/processes/run.ts';
+import { quoteForShell } from '../../../protocol/processes/shell.ts';
 import type { Detected } from './node.ts';
 import type { ProjectFiles } from './project-files.ts';
 

@@ -2,7 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import * as z from 'zod';
 import { isSecretPath } from '../../../core/index.ts';
-import type { ProjectDetails } from '../../../protocol/run.ts';
+import type { ProjectDetails } from '../../../protocol/processes/run.ts';
 import type { Projects } from '../../project/index.ts';
 
 const MAX_MANIFEST_BYTES = 5 * 1024 * 1024;

@@ -1,4 +1,4 @@
-import type { PaneMessage } from '../../../../protocol/browser-stream.ts';
+import type { PaneMessage } from '../../../../protocol/browser/browser-stream.ts';
 import { after, focusedElement } from '../dom.ts';
 import { CLIPBOARD_WRITTEN } from './clipboard-event.ts';
 import { report } from './report.ts';

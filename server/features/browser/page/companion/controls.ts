@@ -1,4 +1,4 @@
-import type { Choice, PageNotice } from '../../../../protocol/browser-stream.ts';
+import type { Choice, PageNotice } from '../../../../protocol/browser/browser-stream.ts';
 import { after, before, focusedElement, isEditable, onPath, targetOf } from '../dom.ts';
 import { clip, report } from './report.ts';
 

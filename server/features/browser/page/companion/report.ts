@@ -1,4 +1,4 @@
-import type { PageNotice } from '../../../../protocol/browser-stream.ts';
+import type { PageNotice } from '../../../../protocol/browser/browser-stream.ts';
 
 let subject: Element | undefined;
 

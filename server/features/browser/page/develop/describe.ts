@@ -1,4 +1,4 @@
-import type { ElementFacts } from '../../../../protocol/browser-develop.ts';
+import type { ElementFacts } from '../../../../protocol/browser/browser-develop.ts';
 import { selectorOf } from './selector.ts';
 
 /** The server wraps this script in a function that gives the first and returns the second. */

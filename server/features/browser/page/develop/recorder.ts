@@ -1,5 +1,5 @@
 import { computeAccessibleName, getRole } from 'dom-accessibility-api';
-import type { PageStep, Spot, Target } from '../../../../protocol/browser-develop.ts';
+import type { PageStep, Spot, Target } from '../../../../protocol/browser/browser-develop.ts';
 import { before, focusedElement, isEditable, onPath, targetOf } from '../dom.ts';
 import { watchHovers } from './hover.ts';
 import { selectorOf } from './selector.ts';

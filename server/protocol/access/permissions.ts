@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { CALLER_KINDS } from './caller.ts';
+import { CALLER_KINDS } from '../caller.ts';
 
 export const NeedKind = z.enum([
   'write',

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { CAPABILITIES } from './caller.ts';
-import type { ToolResult } from './result.ts';
+import { CAPABILITIES } from '../caller.ts';
+import type { ToolResult } from '../result.ts';
 
 export const PluginId = z
   .string()

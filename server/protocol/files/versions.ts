@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { CHANGES } from './git.ts';
+import { CHANGES } from '../git/git.ts';
 
 export const FileChange = z.object({ path: z.string(), oldPath: z.string().optional(), change: z.enum(CHANGES) });
 export type FileChange = z.infer<typeof FileChange>;

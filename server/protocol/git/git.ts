@@ -1,4 +1,4 @@
-import { parentOf } from './paths.ts';
+import { parentOf } from '../files/paths.ts';
 
 export const CHANGES = ['added', 'modified', 'deleted', 'renamed', 'untracked'] as const;
 export type Change = (typeof CHANGES)[number];

@@ -3,10 +3,10 @@ import type { CDPSession, Protocol } from 'puppeteer-core';
 import type { Dispose } from '../../../core/index.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Engine } from '../host/engine.ts';
+import { ignore, type SessionEvent } from '../tabs/live-page.ts';
+import type { Pages } from '../tabs/pages.ts';
+import type { Tabs } from '../tabs/tabs.ts';
 import { closePort, type Fence, patternsOf } from './fences.ts';
-import { ignore, type SessionEvent } from './live-page.ts';
-import type { Pages } from './pages.ts';
-import type { Tabs } from './tabs.ts';
 import { Workers } from './workers.ts';
 
 export interface PausedRequest {

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { MODES } from './caller.ts';
+import { MODES } from '../caller.ts';
 
 export const StopReason = z.enum([
   'end_turn',

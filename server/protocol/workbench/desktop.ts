@@ -1,4 +1,4 @@
-import type { Box } from './browser-stream.ts';
+import type { Box } from '../browser/browser-stream.ts';
 
 /**
  * The wrapper's stream carries CDP for each profile in use, as the text `<serial>:<profileId> <JSON>`. What is too

@@ -1,7 +1,7 @@
 import type { CDPSession, Protocol } from 'puppeteer-core';
 import type { Engine } from '../host/engine.ts';
+import { ignore } from '../tabs/live-page.ts';
 import { closePort, type Fence, patternsOf } from './fences.ts';
-import { ignore } from './live-page.ts';
 
 const FILTER = [{ type: 'service_worker' }, { type: 'shared_worker' }];
 /** A worker that is busy or stopped must not hold up a tab. The browser applies the patterns without it. */

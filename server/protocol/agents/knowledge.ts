@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { ModelName } from './models.ts';
+import { ModelName } from '../models/models.ts';
 
 /** A setting that names a model, or is empty. */
 export const ModelSetting = z

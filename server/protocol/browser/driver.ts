@@ -1,5 +1,5 @@
-import type { Delegate } from './caller.ts';
-import type { SiteRule } from './permissions.ts';
+import type { SiteRule } from '../access/permissions.ts';
+import type { Delegate } from '../caller.ts';
 
 /** A delegate's hold on a tab. */
 export interface Claim {

@@ -1,4 +1,4 @@
-import type { Caller } from './caller.ts';
+import type { Caller } from '../caller.ts';
 
 export const BROWSER_PANE = 'browser';
 export const DEVTOOLS_PANE = 'devtools';

@@ -1,4 +1,4 @@
-import type { Capability } from './caller.ts';
+import type { Capability } from '../caller.ts';
 
 export const PLUGIN_PANE = 'plugin';
 /** Forms are allowed for their `submit` events. The frame's CSP lets none be sent. */

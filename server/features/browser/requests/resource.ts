@@ -1,4 +1,4 @@
-import { type FrameSession, ignore } from './live-page.ts';
+import { type FrameSession, ignore } from '../tabs/live-page.ts';
 
 /** Fetches through Chromium, which may see another network than the server does. Undefined if it fails or is too large. */
 export async function loadResource(
