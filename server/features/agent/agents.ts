@@ -69,7 +69,7 @@ export class Agents {
     this.settings = defineSettings(core);
     this.context = new Context(core.log);
     this.builtIn = { briefs: this.briefs, abilities: this.abilities, core, models, projects, editor, conversations };
-    this.reviewParts = { db: core.db, checkpoints, editor };
+    this.reviewParts = { db: core.db, checkpoints, editor, projects };
     this.acp = lazy(async () => {
       const { AcpEngine } = await import('./acp/engine.ts');
       return new AcpEngine({

@@ -4,12 +4,16 @@ import { isUnder } from '../../../protocol/files/paths.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import type { Checkpoints, Difference } from '../../checkpoint/index.ts';
 import { type Editor, toLf } from '../../editor/index.ts';
+import type { Projects } from '../../project/index.ts';
+import type { TurnState } from '../store/record.ts';
+import { canTakeBack } from './placed.ts';
 import { type Author, type Segment, type Text, timelineOf } from './timeline.ts';
 
 export interface ReviewParts {
   db: Database;
   checkpoints: Checkpoints;
   editor: Editor;
+  projects: Projects;
 }
 
 /** A file before and after. A side that is not text is undefined. */
@@ -52,14 +56,20 @@ export class TurnChanges {
   }
 
   /** The files that the turn changed, or may have. Those that only others changed are left out. */
-  async files(mayHaveChangedFiles: boolean, claimedPaths: string[]): Promise<TurnFile[]> {
+  async files({ mayHaveChangedFiles, claimedPaths, placements = [] }: TurnState): Promise<TurnFile[]> {
     const files: TurnFile[] = [];
+    const canReturnTo = (path: string): boolean =>
+      this.differences.get(path)?.change === 'deleted' ||
+      this.writes.get(path)?.every(({ author }) => author === 'agent') === true;
     for (const path of [...new Set([...this.differences.keys(), ...this.writes.keys()])].sort()) {
-      const isClaimed = claimedPaths.some((claimed) => isUnder(path, claimed));
-      const guess = (comesOrGoes: boolean): Author =>
-        isClaimed && comesOrGoes ? 'agent' : mayHaveChangedFiles ? 'unclear' : 'other';
-      const timeline = this.writes.has(path) ? await this.timeline(path, guess) : undefined;
       const seen = this.differences.get(path)?.change;
+      const isNamed = claimedPaths.some((claimed) => isUnder(path, claimed));
+      const isClaimed = isNamed && (seen !== 'added' || canTakeBack(placements, path, canReturnTo));
+      const guess = (comesOrGoes: boolean): Author => {
+        if (isNamed && comesOrGoes) return isClaimed ? 'agent' : 'unclear';
+        return mayHaveChangedFiles ? 'unclear' : 'other';
+      };
+      const timeline = this.writes.has(path) ? await this.timeline(path, guess) : undefined;
       const authors = new Set(timeline?.map(({ author }) => author) ?? [guess(seen !== 'modified')]);
       if (!authors.has('agent') && !authors.has('unclear')) continue;
       const change = timeline

@@ -6,6 +6,7 @@ import { unifiedDiff } from '../../editor/index.ts';
 import { KEPT_TURNS, MAX_RESULT_CHARACTERS, MAX_REVIEWED_FILES } from '../limits.ts';
 import type { Turn } from '../turns/turn.ts';
 import { type ReviewParts, TurnChanges, textsOf } from './changes.ts';
+import { filesAt, type Placement } from './placed.ts';
 import type { Segment, Text } from './timeline.ts';
 
 type Write = Segment & { agentId: string; turnSeq: number; path: string };
@@ -65,7 +66,7 @@ export class Journal {
       : undefined;
     const checkpoints = before && after ? { before, after } : undefined;
     const changes = await TurnChanges.load(this.parts, agentId, seq, checkpoints);
-    const files = await changes.files(state.mayHaveChangedFiles, state.claimedPaths);
+    const files = await changes.files(state);
     if (files.length > MAX_REVIEWED_FILES) {
       await turn.notice(
         'warning',
@@ -149,11 +150,20 @@ export class Journal {
     if (!/_(create|move|copy|delete|restore)$/.test(name)) return;
     const input = tool.input.safeParse({ projectId: turn.record.projectId, ...(args as object) });
     // A new folder is empty, so no file in it is this call's work.
-    const subject =
-      input.success && input.data.kind !== 'folder'
-        ? await Promise.resolve(tool.subject?.(input.data, turn.caller)).catch(() => undefined)
-        : undefined;
+    if (!input.success || input.data.kind === 'folder') return;
+    const from = name === 'workspace_move' ? String(input.data.from) : undefined;
+    void result.then((outcome) => outcome.ok && this.inOrder(this.notePlacement(turn, outcome.content, from)));
+    const subject = await Promise.resolve(tool.subject?.(input.data, turn.caller)).catch(() => undefined);
     void result.then(({ ok }) => ok && turn.state.claimedPaths.push(...(subject?.paths ?? [])));
+  }
+
+  private async notePlacement({ record, state }: Turn, output: unknown, from: string | undefined): Promise<void> {
+    const { path: to } = output as { path?: string };
+    if (to === undefined) return;
+    const placement: Placement = { from, to, files: [] };
+    state.placements = [...(state.placements ?? []), placement];
+    // What has gone again at once leaves nothing to take back.
+    placement.files = await filesAt(this.parts.projects.get(record.projectId).path, to).catch(() => []);
   }
 
   private inOrder(work: Promise<unknown>): void {

@@ -76,6 +76,39 @@ test('what changed while a command ran is undone only once it is confirmed', asy
   expect(unclear.map(chat.file)).toEqual(['one\ntwo\n', '\0\x01', null]);
 });
 
+test("undo asks before it removes someone else's file from a folder that the agent moved or copied", async () => {
+  const chat = await startChat(
+    berth,
+    { 'old/a.txt': 'a', '.gitignore': '*.log\n', 'notes.log': 'ignored' },
+    { mode: 'auto' },
+  );
+  const addingFirst = (path: string, reply: Reply | string) => () => {
+    writeFileSync(join(chat.path, path), path);
+    return reply;
+  };
+  model.script(
+    { calls: [['workspace_move', { from: 'notes.log', to: 'notes.txt' }]] },
+    addingFirst('old/early.txt', { calls: [['workspace_move', { from: 'old', to: 'between' }]] }),
+    { calls: [['workspace_move', { from: 'between', to: 'new' }]] },
+    { calls: [['workspace_copy', { from: 'new', to: 'copy' }]] },
+    edit('copy/a.txt', 'a', 'A'),
+    addingFirst('copy/late.txt', 'Done.'),
+  );
+  await chat.send('Tidy');
+  expect(await berth.call('agent_undo', { agentId: chat.agentId })).toEqual({
+    undone: ['copy/a.txt', 'copy/early.txt', 'new/a.txt', 'old/a.txt'],
+    conflicts: [],
+    unclear: ['copy/late.txt', 'new/early.txt', 'notes.txt'],
+  });
+  expect(['old/a.txt', 'new/a.txt', 'new/early.txt', 'copy/late.txt', 'notes.txt'].map(chat.file)).toEqual([
+    'a',
+    null,
+    'old/early.txt',
+    'copy/late.txt',
+    'ignored',
+  ]);
+});
+
 test('a kept file, and one whose lines were changed again, are left alone', async () => {
   const chat = await startChat(
     berth,

@@ -1,4 +1,5 @@
 import type { Attached, Conversation, StopReason } from '../../../protocol/agents/agents.ts';
+import type { Placement } from '../review/placed.ts';
 
 export interface Message {
   messageId: string;
@@ -28,6 +29,7 @@ export interface TurnState {
   mayHaveChangedFiles: boolean;
   /** Files and folders that its tools created, moved or deleted. */
   claimedPaths: string[];
+  placements?: Placement[] | undefined;
 }
 
 /** What stands in for the entries before `fromSeq`, once they are compacted. */
