@@ -57,7 +57,12 @@ function argumentsFor(userDataDir: string): string[] {
 /** CDP over Chromium's pipes: JSON messages, each ended by a NUL. */
 function pipeTransport(input: Writable, output: Readable): ConnectionTransport {
   const transport: ConnectionTransport = {
-    send: (message) => void input.write(`${message}\0`),
+    send: (message) => {
+      // Commands that are sent together, as a click's are, wake Chromium once.
+      input.cork();
+      input.write(`${message}\0`);
+      queueMicrotask(() => input.uncork());
+    },
     close: () => void input.end(),
   };
   let unfinished = '';
