@@ -138,8 +138,8 @@ export class ToolRegistry {
     const input = trace.input ?? {};
     const controller = new AbortController();
     const { signal } = controller;
-    // A tool may wait for many things at once, and the signal ends with its call.
-    setMaxListeners(0, signal);
+    // A tool may wait for many things at once. A limit of 0 would make `fetch` refuse the signal on Node 20.
+    setMaxListeners(Infinity, signal);
     const limitMs = options.timeoutMs ?? timeLimitOf(tool);
     const deadline = new Deadline(limitMs, () =>
       controller.abort(new ToolError('TIMEOUT', `${name} took more than ${limitMs} ms. Retry with a longer limit.`)),

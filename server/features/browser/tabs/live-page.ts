@@ -75,7 +75,7 @@ export class LivePage {
     this.contextId = info.browserContextId;
     this.signal = this.life.signal;
     // Each call under way on the page listens, so more than Node's ten are no sign of a leak.
-    setMaxListeners(0, this.signal);
+    setMaxListeners(Infinity, this.signal);
   }
 
   sessions(): FrameSession[] {

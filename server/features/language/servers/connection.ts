@@ -47,7 +47,7 @@ export class Connection {
   ) {
     this.ended = this.ending.signal;
     // Each request under way listens, so more than Node's ten are no sign of a leak.
-    setMaxListeners(0, this.ended);
+    setMaxListeners(Infinity, this.ended);
     // Not in the project, where a program that it starts, such as python, would pick up the project's modules.
     const cwd = definition.runsProjectCode ? root : core.paths.folder('language');
     this.child = core.children.spawn(file, args, { cwd, env, stdio: 'pipe' });
