@@ -83,12 +83,17 @@ export class History {
     const table = this.core.db.browserVisit;
     for (const visit of visits) {
       const { profileId, url, title, visitedAt } = visit;
-      const named = { title, searchTitle: title.toLowerCase() };
+      const searchTitle = title.toLowerCase();
       // A new title alone must not bring back a page that was cleared.
-      if (visit.visits === 0) await table.updateMany({ where: { profileId, url }, data: named });
+      if (visit.visits === 0) await table.updateMany({ where: { profileId, url }, data: { title, searchTitle } });
       else {
-        const update = { ...(title && named), visitedAt, visits: { increment: visit.visits } };
-        await table.upsert({ where: { profileId_url: { profileId, url } }, create: { ...visit, ...named }, update });
+        // Prisma would compile an upsert anew for each time in a Float column, and keep every plan.
+        await this.core.db.$executeRaw`
+          INSERT INTO BrowserVisit (profileId, url, title, searchTitle, visits, visitedAt)
+          VALUES (${profileId}, ${url}, ${title}, ${searchTitle}, ${visit.visits}, ${visitedAt})
+          ON CONFLICT DO UPDATE SET visits = visits + excluded.visits, visitedAt = excluded.visitedAt,
+            title = iif(excluded.title = '', title, excluded.title),
+            searchTitle = iif(excluded.title = '', searchTitle, excluded.searchTitle)`;
       }
       if (this.writes++ % WRITES_BETWEEN_PRUNES > 0) continue;
       const where = { profileId };

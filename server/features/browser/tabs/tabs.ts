@@ -61,7 +61,9 @@ export class Tabs {
   constructor(private readonly core: Core) {}
 
   async load(): Promise<void> {
-    for (const { scrollY, openedBy, ...row } of await this.core.db.browserTab.findMany()) {
+    for (const { scrollY, openedBy, ...row } of await this.core.db.browserTab.findMany({
+      orderBy: { createdAt: 'asc' },
+    })) {
       this.all.set(row.tabId, { ...FRESH, ...row, openedBy: JSON.parse(openedBy), context: null, isPrivate: false });
       if (scrollY) this.scrollOf.set(row.tabId, scrollY);
     }
@@ -98,13 +100,12 @@ export class Tabs {
     const tab = this.all.get(tabId);
     if (!tab || tab.context !== null) return;
     const { spaceId, projectId, profileId, url, title, openerId, pinned, folder, createdAt } = tab;
-    const row = {
-      ...{ tabId, spaceId, projectId, profileId, url, title, openerId, pinned, folder, createdAt },
-      openedBy: JSON.stringify(tab.openedBy),
-      favicon: pinned ? tab.favicon : null,
-      scrollY: this.scrollOf.get(tabId) ?? 0,
-    };
-    await this.core.db.browserTab.upsert({ where: { tabId }, create: row, update: row });
+    // Prisma would compile an upsert anew for each time in a Float column, and keep every plan.
+    await this.core.db.$executeRaw`
+      INSERT OR REPLACE INTO BrowserTab
+        (tabId, spaceId, projectId, profileId, url, title, openerId, pinned, folder, createdAt, openedBy, favicon, scrollY)
+      VALUES (${tabId}, ${spaceId}, ${projectId}, ${profileId}, ${url}, ${title}, ${openerId}, ${pinned}, ${folder},
+        ${createdAt}, ${JSON.stringify(tab.openedBy)}, ${pinned ? tab.favicon : null}, ${this.scrollOf.get(tabId) ?? 0})`;
     // It was closed while the row was being written.
     if (!this.all.get(tabId)) await this.core.db.browserTab.deleteMany({ where: { tabId } });
   }
