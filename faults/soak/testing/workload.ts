@@ -12,11 +12,15 @@ const AUDIT_RECORDS = 52_000;
 const TURNS = 10;
 /** The scrollback is filled at once. */
 const PRINT = `seq 1100; while :; do printf '\\e[32m%s\\e[0m built a module\\n' $RANDOM-{1..20}; read -t 2; done\r`;
+/** Only tabs whose logs are full go on polling. The others' logs would be longer on a machine that takes longer. */
 const PAGE = `<title>Soak</title><button onclick="this.textContent = Math.random()">Go</button><script>
-  setInterval(() => fetch('/poll').then(() => { for (let line = 0; line < 20; line++) console.log('polled', line); }), 4000);
+  const poll = () => fetch('/poll').then(() => { for (let line = 0; line < 20; line++) console.log('polled', line); });
+  poll();
+  if (sessionStorage.isFull) setInterval(poll, 4000);
 </script>`;
 const FILL_LOGS = `(async () => {
   for (let count = 0; count < 1000; count++) console.log('polled', (await fetch('/poll')).status);
+  sessionStorage.isFull = true;
 })()`;
 
 /** Brings the audit log to its bound, as some days of work do. Until then it rightly grows. */
