@@ -1,5 +1,5 @@
 import { expect, test } from '@jest/globals';
-import pLimit from 'p-limit';
+import { Semaphore } from 'async-mutex';
 import { addModel } from '../../server/features/model/testing/index.ts';
 import { startBerth, writeFiles } from '../../server/testing/index.ts';
 import { loggedErrors } from '../testing/log.ts';
@@ -25,11 +25,12 @@ async function carryOut({ run }: Trial) {
   }
 }
 
-const inTurn = pLimit(2);
+const cores = new Semaphore(2);
 const trials = TRIALS.toSorted((a, b) => Number(b.waits ?? false) - Number(a.waits ?? false));
 
 test.concurrent.each(trials.map((trial) => [trial.limit ? `${trial.row}, at ${trial.limit}` : trial.row, trial]))(
   '%s',
-  (_title, trial) => (trial.waits ? carryOut(trial) : inTurn(() => carryOut(trial))),
+  (_title, trial) =>
+    trial.waits ? carryOut(trial) : cores.runExclusive(() => carryOut(trial), trial.runsAlone ? 2 : 1),
   900_000,
 );

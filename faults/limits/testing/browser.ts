@@ -91,13 +91,16 @@ export const BROWSER_TRIALS: Trial[] = [
     },
     100,
   ),
-  cuts(
-    'driver: Elements read in a document',
-    200_000,
-    async (scene, count) =>
-      (await isRead(scene, `const last = document.body; last.innerHTML = '<i></i>'.repeat(${count})`)) ? count : 0,
-    2,
-  ),
+  {
+    ...cuts(
+      'driver: Elements read in a document',
+      200_000,
+      async (scene, count) =>
+        (await isRead(scene, `const last = document.body; last.innerHTML = '<i></i>'.repeat(${count})`)) ? count : 0,
+      2,
+    ),
+    runsAlone: true,
+  },
   cuts(
     'driver: Elements read in a document',
     400,

@@ -24,6 +24,8 @@ export interface Trial {
   limit?: number;
   /** It mostly waits, so others can run beside it. */
   waits?: true;
+  /** It keeps a page busy for so long that, with half the processor, the page would count as hung. */
+  runsAlone?: boolean;
   run(scene: Scene): Promise<void>;
 }
 
