@@ -1,6 +1,7 @@
-import { lstat, readdir } from 'node:fs/promises';
-import { join, relative, sep } from 'node:path';
+import { lstat } from 'node:fs/promises';
+import { join } from 'node:path';
 import { isUnder } from '../../../protocol/files/paths.ts';
+import { descendants } from '../../files/index.ts';
 import { MAX_REVIEWED_FILES } from '../limits.ts';
 
 /** What one call created, copied, restored or moved. Whatever else is found there later is someone else's. */
@@ -14,11 +15,10 @@ export interface Placement {
 /** The files at a path of the project, as many as a review can list. */
 export async function filesAt(root: string, path: string): Promise<string[]> {
   if (!(await lstat(join(root, path))).isDirectory()) return [path];
-  return (await readdir(join(root, path), { recursive: true, withFileTypes: true }))
-    .filter((entry) => !entry.isDirectory())
-    .map(({ parentPath, name }) => relative(root, join(parentPath, name)).replaceAll(sep, '/'))
-    .sort()
-    .slice(0, MAX_REVIEWED_FILES);
+  const files: string[] = [];
+  for await (const each of descendants(join(root, path)))
+    if (each.kind !== 'folder') files.push(`${path}/${each.path}`);
+  return files.sort().slice(0, MAX_REVIEWED_FILES);
 }
 
 /** Whether these calls put a file there and, if they moved it, whether undoing them would bring it back where it was. */

@@ -11,7 +11,7 @@ const languageModels = new LRUCache<string, LanguageModelV3>({ max: 20 });
 
 async function sdkFor({ provider, key, silenceMs }: Access): Promise<ProviderV3> {
   // Left undefined, the key and the address would be taken from the environment.
-  const options = { baseURL: provider.baseUrl, apiKey: key ?? '', fetch: fetchFor({ provider, key, silenceMs }) };
+  const options = { baseURL: provider.baseUrl, apiKey: key ?? '', fetch: fetchFor({ provider, silenceMs }) };
   switch (provider.kind) {
     case 'openai':
       return (await import('@ai-sdk/openai')).createOpenAI(options);

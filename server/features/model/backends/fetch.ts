@@ -8,7 +8,11 @@ const proxied = new EnvHttpProxyAgent();
  * A fetch that follows no redirect, since headers such as `x-api-key` would go along to the other host. Given no
  * signal, it heeds that of each request.
  */
-export function fetchFor({ provider, signal, silenceMs }: Omit<Access, 'signal'> & Partial<Access>): typeof fetch {
+export function fetchFor({
+  provider,
+  signal,
+  silenceMs,
+}: Pick<Access, 'provider' | 'silenceMs'> & Partial<Access>): typeof fetch {
   const dispatcher = (provider.isLocal ? direct : proxied).compose(
     (dispatch) => (options, handler) =>
       dispatch({ ...options, headersTimeout: silenceMs, bodyTimeout: silenceMs }, handler),
