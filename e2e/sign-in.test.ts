@@ -8,7 +8,7 @@ test('a link signs one browser in, and revoking its token signs it out', async (
   const { path, spaceId } = await berth.openProject();
   const page = await openWorkbench(berth, spaceId);
   await waitForText(page, basename(path));
-  expect(page.url()).not.toContain('code=');
+  expect(await page.evaluate(() => location.hash)).toBe(`#space=${spaceId}`);
 
   const { clients } = await berth.call('client_list', {});
   await berth.call('client_revoke', { clientId: clients[0].clientId });
@@ -20,4 +20,15 @@ test('a link signs one browser in, and revoking its token signs it out', async (
   const stranger = await newWindow();
   await stranger.goto(berth.instance.url);
   await stranger.waitForSelector('[data-connection="signed-out"]');
+});
+
+test('a link leaves no code in the address, with no space to show and when it is spent', async () => {
+  const berth = await startBerth();
+  const { loginUrl } = await berth.call('login_create', {});
+  for (const status of ['connected', 'signed-out']) {
+    const page = await newWindow();
+    await page.goto(loginUrl);
+    await page.waitForSelector(`[data-connection="${status}"]`);
+    expect(await page.evaluate(() => location.hash)).not.toContain('code=');
+  }
 });

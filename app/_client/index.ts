@@ -1,3 +1,4 @@
+export { restoreAddress, setFragment } from './address.ts';
 export { attempt, type CallOptions, call, isCancelled, openStream } from './call.ts';
 export { useConnection } from './connection.ts';
 export {

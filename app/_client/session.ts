@@ -1,4 +1,5 @@
 import { TOKEN_KEY } from '@protocol/instance.ts';
+import { setFragment } from './address.ts';
 
 function browserName(): string {
   const { userAgent } = navigator;
@@ -17,7 +18,7 @@ export async function redeemCode(): Promise<string | undefined> {
   const code = fragment.get('code');
   if (!code) return undefined;
   fragment.delete('code');
-  history.replaceState(history.state, '', fragment.size > 0 ? `#${fragment}` : location.pathname);
+  setFragment(String(fragment));
   const response = await fetch('/api/login', {
     method: 'POST',
     headers: { 'content-type': 'application/json' },

@@ -1,5 +1,5 @@
-import { lazy, type ReactNode, useEffect, useState } from 'react';
-import { useConnection, useSetting } from '@/_client/index.ts';
+import { lazy, type ReactNode, useEffect, useLayoutEffect, useState } from 'react';
+import { restoreAddress, useConnection, useSetting } from '@/_client/index.ts';
 import { applyTheme, Boundary, Loading, type Theme, tokenColor, useTheme } from '@/_ui/index.ts';
 import { StatusBar, TitleBar } from './frame/bars.tsx';
 import { ConnectionBanner } from './frame/connection.tsx';
@@ -97,6 +97,7 @@ export function Workbench(): ReactNode {
   const isLoaded = useShell(({ spaces }) => spaces !== undefined);
   const theme = useSetting<Theme | 'system'>('workbench.theme');
   useEffect(() => theme && applyTheme(theme), [theme]);
+  useLayoutEffect(restoreAddress, []);
   return (
     <div data-connection={status} className="relative flex h-full flex-col">
       {status === 'signed-out' ? <SignIn /> : isLoaded ? <Frame /> : <Loading label="Connecting…" />}

@@ -1,6 +1,6 @@
 import { paneIdsOf } from '@protocol/workbench/layout.ts';
 import { lastShown, type Pane, type Space } from '@protocol/workbench/spaces.ts';
-import { attempt, readCollection, watchChannel, watchCollection } from '@/_client/index.ts';
+import { attempt, readCollection, setFragment, watchChannel, watchCollection } from '@/_client/index.ts';
 import { type Tabs, withOpenings } from './openings.ts';
 import { currentPanes, request, useShell } from './store.ts';
 
@@ -56,7 +56,7 @@ function follow(spaceId: string): void {
 function show(space: Space | undefined): void {
   stored = undefined;
   useShell.setState({ space, panes: [], layout: undefined, activePaneId: undefined, reveals: {} });
-  history.replaceState(history.state, '', space ? `#space=${space.spaceId}` : location.pathname);
+  setFragment(space ? `space=${space.spaceId}` : '');
   if (!space) return;
   follow(space.spaceId);
   publishPanes();
