@@ -7,7 +7,7 @@ import { type Cases, type Stage, until } from '../stage.ts';
 export async function app(stage: Stage): Promise<Cases> {
   const { call, mine, many, repeat, size, folder, afterwards } = stage;
   const { home, projectId } = stage.berth;
-  // One statement, since `createMany` would hold this process up until the server has closed its idle connections.
+  // One statement, since `createMany` holds this process up for long at these sizes.
   const audit = (): Promise<void> =>
     store(
       home,

@@ -1,13 +1,16 @@
 import type { LanguageModelV3, LanguageModelV3Prompt, ProviderV3 } from '@ai-sdk/provider';
 import { LRUCache } from 'lru-cache';
-import type { ProviderKind } from '../../../protocol/models/models.ts';
+import type { Provider, ProviderKind } from '../../../protocol/models/models.ts';
 import type { ChatRequest } from '../calls.ts';
 import type { Access, Backend } from './backend.ts';
 import { fetchFor } from './fetch.ts';
 import { factsOf, listModels } from './listing.ts';
 
-/** A model builds its schemas when it is made, which takes as long as the rest of a call. */
-const languageModels = new LRUCache<string, LanguageModelV3>({ max: 20 });
+/**
+ * A model builds its schemas when it is made, which takes as long as the rest of a call. It holds a key, so it lives no
+ * longer than its provider's record, which each change replaces.
+ */
+const languageModels = new WeakMap<Provider, LRUCache<string, LanguageModelV3>>();
 
 async function sdkFor({ provider, key, silenceMs }: Access): Promise<ProviderV3> {
   // Left undefined, the key and the address would be taken from the environment.
@@ -32,9 +35,10 @@ async function sdkFor({ provider, key, silenceMs }: Access): Promise<ProviderV3>
 }
 
 async function languageModelOf(access: Access, modelId: string): Promise<LanguageModelV3> {
-  const id = JSON.stringify([access.provider, access.key, access.silenceMs, modelId]);
-  const model = languageModels.get(id) ?? (await sdkFor(access)).languageModel(modelId);
-  languageModels.set(id, model);
+  const known = languageModels.get(access.provider) ?? new LRUCache({ max: 20 });
+  const id = JSON.stringify([access.key, access.silenceMs, modelId]);
+  const model = known.get(id) ?? (await sdkFor(access)).languageModel(modelId);
+  languageModels.set(access.provider, known.set(id, model));
   return model;
 }
 
