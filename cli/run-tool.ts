@@ -1,5 +1,5 @@
 import { ToolError, type ToolResult } from '../server/protocol/result.ts';
-import { readCatalogue } from './catalogue.ts';
+import { readProjectArguments } from './catalogue.ts';
 import type { CallOptions, Connection } from './connection.ts';
 import { printProgress, printResult } from './output.ts';
 import { withServer } from './server.ts';
@@ -14,11 +14,11 @@ export interface CommonFlags {
 async function withProject(connection: Connection, name: string, args: object): Promise<object> {
   // A delegate's project is filled in by the server.
   if ('projectId' in args || connection.isDelegate) return args;
-  const schema = readCatalogue().find((tool) => tool.name === name)?.inputSchema;
-  if (!schema?.properties?.projectId) return args;
+  const { takenBy, neededBy } = readProjectArguments();
+  if (!takenBy.includes(name)) return args;
   const { projectId } = await connection.call('project_find', { path: process.cwd() });
   if (projectId) return { ...args, projectId };
-  if (!schema.required?.includes('projectId')) return args;
+  if (!neededBy.includes(name)) return args;
   throw new ToolError(
     'VALIDATION_ERROR',
     `No open project holds ${process.cwd()}. Run \`berth open\` there, or give a projectId.`,

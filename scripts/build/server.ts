@@ -1,8 +1,9 @@
-import { chmodSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { execa } from 'execa';
+import type { CatalogueEntry, ProjectArguments } from '../../server/protocol/catalogue.ts';
 import { filesUnder, type Step } from './step.ts';
 
 /** tRPC is a dependency for the sake of the typed client. Bundled, it loads faster. */
@@ -67,11 +68,21 @@ const WRITE_CATALOGUE = `
   writeFileSync('dist/catalogue.json', JSON.stringify(await readCatalogue(process.argv[1])));
   process.exit();`;
 
+function writeProjectArguments(): void {
+  const tools: CatalogueEntry[] = JSON.parse(readFileSync('dist/catalogue.json', 'utf8'));
+  const taking = tools.filter(({ inputSchema }) => inputSchema.properties?.projectId);
+  const names: ProjectArguments = {
+    takenBy: taking.map(({ name }) => name),
+    neededBy: taking.filter(({ inputSchema }) => inputSchema.required?.includes('projectId')).map(({ name }) => name),
+  };
+  writeFileSync('dist/project-arguments.json', JSON.stringify(names));
+}
+
 export const server: Step = {
   name: 'server',
   doing: 'Building the server and the command line',
   inputs: () => filesUnder('server', 'cli', 'prisma', 'package.json'),
-  output: 'dist/catalogue.json',
+  output: 'dist/project-arguments.json',
   async run() {
     rmSync('dist/server', { recursive: true, force: true });
     const entries = filesUnder('server').filter((file) => file.endsWith('.entry.ts'));
@@ -106,5 +117,6 @@ export const server: Step = {
     } finally {
       rmSync(home, { recursive: true, force: true });
     }
+    writeProjectArguments();
   },
 };

@@ -26,3 +26,9 @@ export interface CatalogueEntry {
   inputSchema: JsonSchema;
   outputSchema: JsonSchema;
 }
+
+/** The names of the tools that take a `projectId`, and of those among them that need one. */
+export interface ProjectArguments {
+  takenBy: string[];
+  neededBy: string[];
+}

@@ -69,7 +69,11 @@ export const TreeRow = memo(function TreeRow(props: TreeRowProps): ReactNode {
       )}
     >
       <Indent depth={depth} />
-      <ChevronRight className={clsx('size-3.5 text-faint', kind === 'file' && 'invisible', isOpen && 'rotate-90')} />
+      {kind === 'folder' ? (
+        <ChevronRight className={clsx('size-3.5 text-faint', isOpen && 'rotate-90')} />
+      ) : (
+        <span className="w-3.5 shrink-0" />
+      )}
       <FileIcon path={path} isFolder={kind === 'folder'} isOpen={isOpen} className={clsx(ignored && 'opacity-55')} />
       <span className="ml-0.5 min-w-0 flex-1 overflow-hidden text-ellipsis whitespace-pre">{baseName(path)}</span>
       {link && <CornerDownRight className={clsx('size-3', link === 'inside' ? 'text-faint' : 'text-warning')} />}
