@@ -58,13 +58,11 @@ export class TurnChanges {
   /** The files that the turn changed, or may have. Those that only others changed are left out. */
   async files({ mayHaveChangedFiles, claimedPaths, placements = [] }: TurnState): Promise<TurnFile[]> {
     const files: TurnFile[] = [];
-    const canReturnTo = (path: string): boolean =>
-      this.differences.get(path)?.change === 'deleted' ||
-      this.writes.get(path)?.every(({ author }) => author === 'agent') === true;
     for (const path of [...new Set([...this.differences.keys(), ...this.writes.keys()])].sort()) {
       const seen = this.differences.get(path)?.change;
       const isNamed = claimedPaths.some((claimed) => isUnder(path, claimed));
-      const isClaimed = isNamed && (seen !== 'added' || canTakeBack(placements, path, canReturnTo));
+      const isClaimed =
+        isNamed && (seen !== 'added' || canTakeBack(placements, path, (from) => this.canReturnTo(from)));
       const guess = (comesOrGoes: boolean): Author => {
         if (isNamed && comesOrGoes) return isClaimed ? 'agent' : 'unclear';
         return mayHaveChangedFiles ? 'unclear' : 'other';
@@ -94,6 +92,16 @@ export class TurnChanges {
   timelineOf({ path, author, isClaimed }: TurnFile): Promise<Segment[] | undefined> {
     return this.timeline(path, (comesOrGoes) =>
       isClaimed && comesOrGoes ? 'agent' : author === 'agent' ? 'other' : 'unclear',
+    );
+  }
+
+  /** Whether an undo loses nothing that was moved from here. No checkpoint holds an ignored file. */
+  private canReturnTo(path: string): boolean {
+    const seen = this.differences.get(path)?.change;
+    const writes = this.writes.get(path) ?? [];
+    const isKnownWhole = seen !== undefined || writes[0]?.before === null;
+    return (
+      seen === 'deleted' || (isKnownWhole && writes.length > 0 && writes.every(({ author }) => author === 'agent'))
     );
   }
 

@@ -151,10 +151,15 @@ export class Journal {
     const input = tool.input.safeParse({ projectId: turn.record.projectId, ...(args as object) });
     // A new folder is empty, so no file in it is this call's work.
     if (!input.success || input.data.kind === 'folder') return;
-    const from = name === 'workspace_move' ? String(input.data.from) : undefined;
-    void result.then((outcome) => outcome.ok && this.inOrder(this.notePlacement(turn, outcome.content, from)));
     const subject = await Promise.resolve(tool.subject?.(input.data, turn.caller)).catch(() => undefined);
-    void result.then(({ ok }) => ok && turn.state.claimedPaths.push(...(subject?.paths ?? [])));
+    const paths = subject?.paths ?? [];
+    // A move's subject begins with its source, in normal form.
+    const from = name === 'workspace_move' ? (paths[0] ?? String(input.data.from)) : undefined;
+    void result.then((outcome) => {
+      if (!outcome.ok) return;
+      turn.state.claimedPaths.push(...paths);
+      this.inOrder(this.notePlacement(turn, outcome.content, from));
+    });
   }
 
   private async notePlacement({ record, state }: Turn, output: unknown, from: string | undefined): Promise<void> {

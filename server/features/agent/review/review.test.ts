@@ -79,7 +79,7 @@ test('what changed while a command ran is undone only once it is confirmed', asy
 test("undo asks before it removes someone else's file from a folder that the agent moved or copied", async () => {
   const chat = await startChat(
     berth,
-    { 'old/a.txt': 'a', '.gitignore': '*.log\n', 'notes.log': 'ignored' },
+    { 'old/a.txt': 'a', '.gitignore': '*.log\n', 'notes.log': 'ignored', 'plan.log': 'draft' },
     { mode: 'auto' },
   );
   const addingFirst = (path: string, reply: Reply | string) => () => {
@@ -88,7 +88,9 @@ test("undo asks before it removes someone else's file from a folder that the age
   };
   model.script(
     { calls: [['workspace_move', { from: 'notes.log', to: 'notes.txt' }]] },
-    addingFirst('old/early.txt', { calls: [['workspace_move', { from: 'old', to: 'between' }]] }),
+    edit('plan.log', 'draft', 'final'),
+    { calls: [['workspace_move', { from: 'plan.log', to: 'plan.txt' }]] },
+    addingFirst('old/early.txt', { calls: [['workspace_move', { from: './old/', to: 'between' }]] }),
     { calls: [['workspace_move', { from: 'between', to: 'new' }]] },
     { calls: [['workspace_copy', { from: 'new', to: 'copy' }]] },
     edit('copy/a.txt', 'a', 'A'),
@@ -97,9 +99,10 @@ test("undo asks before it removes someone else's file from a folder that the age
   await chat.send('Tidy');
   expect(await berth.call('agent_undo', { agentId: chat.agentId })).toEqual({
     undone: ['copy/a.txt', 'copy/early.txt', 'new/a.txt', 'old/a.txt'],
-    conflicts: [],
-    unclear: ['copy/late.txt', 'new/early.txt', 'notes.txt'],
+    conflicts: ['plan.log'],
+    unclear: ['copy/late.txt', 'new/early.txt', 'notes.txt', 'plan.txt'],
   });
+  expect(chat.file('plan.txt')).toBe('final');
   expect(['old/a.txt', 'new/a.txt', 'new/early.txt', 'copy/late.txt', 'notes.txt'].map(chat.file)).toEqual([
     'a',
     null,
