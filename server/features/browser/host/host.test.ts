@@ -61,6 +61,7 @@ test('attached to a Chromium elsewhere, it leaves that one and its own pages run
   defer(() => other.close());
   const berth = await startBerth({
     args: ['--port', '0', '--browser-url', `http://${new URL(other.wsEndpoint()).host}`],
+    env: { DEBUG: '*' },
   });
   const url = site.at('<h1>Far away</h1>');
   expect((await berth.call('browser_open', { url })).observation).toContain('Far away');
@@ -69,6 +70,8 @@ test('attached to a Chromium elsewhere, it leaves that one and its own pages run
   const theirs = await other.newPage();
   expect((await berth.call('tab_list', {})).tabs).toHaveLength(1);
   await berth.stop();
+  // Puppeteer would print every protocol message, cookies included.
+  expect(berth.stderr()).not.toContain('Far away');
   expect(await theirs.evaluate(() => 6 * 7)).toBe(42);
   expect(other.targets().map((target) => target.url())).not.toContain(url);
 });

@@ -71,6 +71,15 @@ test('selects in a scripted list', async () => {
   expect(await tab.do('select', { ref: tab.ref('Fruit'), option: 'pear' })).toMatch(/^Pear$/m);
 });
 
+test('leaves an option that is already among the chosen, and types into a text area that has suggestions', async () => {
+  const tab = await show(`<textarea role=combobox aria-label=Note></textarea>
+    <div role=listbox aria-label=Tags aria-multiselectable=true onclick="event.target.ariaSelected = event.target.ariaSelected !== 'true'">
+    <p role=option aria-selected=true>Fig<p role=option aria-selected=false>Pear</div>`);
+  await tab.do('select', { ref: tab.ref('Tags'), option: ['Fig', 'Pear'] });
+  expect(await tab.do('observe')).toMatch(/"Fig" \S+ selected\n.*"Pear" \S+ selected/);
+  expect(await tab.do('fill', { fields: { [tab.ref('Note')]: 'hello' } })).toContain('value="hello"');
+});
+
 test('selects in a virtual list whose roles are kept in a copy with no size', async () => {
   const tab = await show(`<input role=combobox aria-label=City readonly aria-controls=copy aria-expanded=true>
     <div><div id=copy role=listbox style="width:0;height:0;overflow:hidden"><div role=option>City 0</div></div>
@@ -119,7 +128,9 @@ test('uploads to a field, and through a button that asks for a file', async () =
   const tab = await show(`<input type=file aria-label=Plain onchange="this.files[0].text().then(say)">
     <input id=f type=file hidden onchange="say(this.files[0].name)"><button onclick="f.click()">Attach</button>`);
   const upload = { projectId, paths: ['docs/résumé 1.txt'] };
-  expect(await tab.do('upload', { ref: tab.ref('Plain'), ...upload })).toContain('my life');
+  await tab.click('Plain');
+  await until(async () => (await tab.do('observe')).includes('asks for a file'));
+  expect(await tab.do('upload', { ref: tab.ref('Plain'), ...upload })).toMatch(/my life$/);
   expect(await tab.do('upload', { ref: tab.ref('Attach'), ...upload })).toContain('résumé 1.txt');
   expect(await tab.fail('upload', { ref: tab.ref('Plain'), projectId, paths: ['docs'] })).toContain('not a file');
 });
@@ -129,6 +140,42 @@ test('reports a dialog, and answers it', async () => {
   expect(await tab.click('Ask')).toContain('dialog: prompt "Who?" is open');
   expect(await tab.fail('click', { ref: tab.ref('Ask') })).toMatch(/^CONFLICT: .*browser_dialog/s);
   expect(await tab.do('dialog', { accept: true, text: 'Ada' })).toBe('Ada');
+});
+
+test('waits for what the answer to a dialog starts, though no action opened it', async () => {
+  const slow = site.at((response) => setTimeout(() => response.end('answer'), 150));
+  const tab = await show('');
+  const opening = site.at((response) => setTimeout(() => response.end(), 50));
+  const ask = `confirm('Sure?') && fetch('${slow}').then((r) => r.text()).then(say)`;
+  await tab.do('evaluate', { expression: `void fetch('${opening}', { keepalive: true }).then(() => ${ask})` });
+  await until(async () => (await tab.do('observe')).includes('is open'));
+  expect(await tab.do('dialog', { accept: true })).toBe('answer');
+});
+
+test('types into no field that a modal covers, in a frame either', async () => {
+  const tab =
+    await show(`<iframe srcdoc="<input aria-label=Framed>"></iframe><p style="height:2000px"></p><input aria-label=Far>
+    <div id=veil hidden style="position:fixed;inset:0;background:#0008">Sign up</div>
+    <div id=panel hidden style="position:fixed;top:20px;height:50px;overflow:auto"><p style="height:200px"></p><input aria-label=Mail></div>
+    <dialog id=native aria-label=Terms></dialog>`);
+  const type = (ref: string) => tab.fail('type', { ref, text: 'x' });
+  await tab.do('evaluate', { expression: 'veil.hidden = panel.hidden = false' });
+  for (const name of ['Far', 'Framed']) expect(await type(tab.ref(name))).toContain('covered by div#veil "Sign up"');
+  await tab.do('evaluate', { expression: 'veil.hidden = true' });
+  const mail = refIn(await tab.do('observe'), 'Mail');
+  await tab.do('evaluate', { expression: 'veil.hidden = false' });
+  expect(await type(mail)).toBe('ok');
+  await tab.do('evaluate', { expression: 'native.showModal()' });
+  expect(await type(mail)).toContain('covered by dialog "Terms"');
+});
+
+test("waits for the page's words, and not for the outline's", async () => {
+  const tab = await show(`<p>Saved as <a href=/r>"Report"</a>, at last</p><input value="two  words">
+    <select aria-label=Filter><option>All<option>Completed</select>`);
+  const shows = async (text: string) => (await tab.fail('wait', { text, seconds: 0 })) === 'ok';
+  for (const text of ['Saved as "Report", at last', 'two words', 'all', 'combobox "Filter"'])
+    expect(await shows(text)).toBe(true);
+  for (const text of ['Completed', 'link', 'value']) expect(await shows(text)).toBe(false);
 });
 
 test('names what covers a target, and waits for one that is about to be free', async () => {
@@ -227,7 +274,8 @@ test('does not wait for what the page does anyway, and says what is still pendin
     (function draw() { requestAnimationFrame(draw) })(); (async () => { for (;;) await new Promise((r) => setTimeout(r, 5)) })(); 0`;
   await tab.do('evaluate', { expression: polls });
   expect(await tab.click('Quick')).toBe('quick');
-  expect(await tab.click('Slow')).toContain(`still pending: GET ${never}`);
+  const steps = ['Slow', 'Quick'].map((name) => ({ do: name === 'Slow' ? 'click' : 'hover', ref: tab.ref(name) }));
+  expect(await tab.do('batch', { steps })).toContain(`still pending: GET ${never}`);
   (await until(() => held[0])).end();
   expect(await tab.do('wait', { text: 'late' })).toContain('quick late');
   expect(await tab.fail('wait', { gone: 'late', seconds: 0 })).toMatch(/^TIMEOUT/);

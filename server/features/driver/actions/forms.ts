@@ -19,7 +19,8 @@ async function selectScripted(visit: Visit, target: Target, facts: Facts, name: 
     await typeInto(visit, target, name);
     option = await document.call('findOption', target.id, name, true);
   }
-  await click(visit, { document, id: await visit.accepted(target, Promise.resolve(option)) });
+  const { id, isAmongChosen } = await visit.accepted(target, Promise.resolve(option));
+  if (!isAmongChosen) await click(visit, { document, id });
 }
 
 export async function select(visit: Visit, target: Target, options: string[]): Promise<void> {
@@ -70,7 +71,7 @@ export async function fill(visit: Visit, fields: Record<string, string | boolean
     planned.push({ target, facts, value });
   }
   for (const { target, facts, value } of planned) {
-    const isTyped = facts.kind === 'editor' || (facts.kind === 'line' && !facts.isReadOnly);
+    const isTyped = facts.kind === 'editor' || (/^(line|text)$/.test(facts.kind) && !facts.isReadOnly);
     if (facts.kind === 'toggle' || typeof value === 'boolean') await check(visit, target, String(value) === 'true');
     else if (facts.isList && !isTyped) await select(visit, target, [value]);
     else await typeInto(visit, target, value);

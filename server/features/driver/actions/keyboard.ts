@@ -52,6 +52,8 @@ async function guardingFrames(
 export async function focus(visit: Visit, target: Target, selection: 'all' | 'end' | 'keep'): Promise<Facts> {
   const { document, id } = target;
   const protects = visit.access.protectsSecrets(await document.address());
+  for (let frame = document.parent; frame; frame = frame.document.parent)
+    await visit.accepted(target, frame.document.call('uncovered', frame.id));
   const { box, ...facts } = await visit.accepted(target, document.call('focus', id, selection, protects));
   if (!document.parent) showTouch(visit, box);
   return facts;

@@ -26,6 +26,8 @@ export class Uploads {
       if (files.length > 1 && !facts.isMultiple) throw new ToolError('VALIDATION_ERROR', `${ref} takes one file.`);
       const { document, id } = target;
       await this.confirm(visit, document, paths);
+      // A click on the field may have asked for the file that it now gets.
+      if (visit.tab.fileChooser) await visit.around.browser.chooseFiles(visit.page.tabId, []);
       await document.withElement(id, (objectId) => document.cdp.send('DOM.setFileInputFiles', { files, objectId }));
       await visit.settle(document);
       return;

@@ -1,13 +1,15 @@
 import { within } from '../../../core/index.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { readPage } from '../observation/read-page.ts';
-import { wordsOf } from '../observation/rows.ts';
+import { shownIn, wordsOf } from '../observation/rows.ts';
 import { DocumentGone } from '../tab/document.ts';
 import type { Visit } from '../tab/visit.ts';
 import { evaluate } from './script.ts';
 
 /** Frames, styles and a script's variables change with no mutation of the main document to announce it. */
 const RECHECK_MS = 100;
+/** As in `heading "Done"`, which an agent may take from an observation. */
+const OUTLINE_LINE = /^[a-z]+ "/;
 
 export interface Wait {
   text?: string | undefined;
@@ -16,16 +18,24 @@ export interface Wait {
   seconds?: number | undefined;
 }
 
+/** Rows are joined with spaces, which the page does not have between a link and its full stop. */
+function fold(text: string): string {
+  return text
+    .replace(/\s+/g, ' ')
+    .replace(/ ?(\p{P}) ?/gu, '$1')
+    .trim()
+    .toLowerCase();
+}
+
 async function isMet(visit: Visit, { text, gone, condition }: Wait): Promise<boolean> {
   if (visit.page.isNavigating) return false;
   if (condition && !(await evaluate(visit, `Promise.resolve((${condition}\n)).then(Boolean)`))) return false;
   if (!text && !gone) return visit.loading.main === undefined || condition !== undefined;
   const { rows, scrub } = await readPage(visit, true);
-  const shown = rows
-    .map((row) => wordsOf(row, scrub))
-    .join(' ')
-    .toLowerCase();
-  const shows = (wanted: string): boolean => shown.includes(wanted.replace(/\s+/g, ' ').trim().toLowerCase());
+  const holds = (read: typeof shownIn, wanted: string): boolean =>
+    fold(rows.map((row) => read(row, scrub)).join(' ')).includes(fold(wanted));
+  const shows = (wanted: string): boolean =>
+    holds(shownIn, wanted) || (OUTLINE_LINE.test(wanted) && holds(wordsOf, wanted));
   return (!text || shows(text)) && !(gone && shows(gone));
 }
 

@@ -46,6 +46,15 @@ export async function checkIsReady(visit: Visit): Promise<void> {
   if (visit.page.isNavigating) throw new ToolError('CONFLICT', STILL_LOADING);
 }
 
+/** The page forgets a step's work at the next step, so the network log tells which earlier requests still run. */
+function pendingOf({ pending, outlasted }: Visit, running: { url: string }[]): string[] {
+  const isRunning = (label: string): boolean => {
+    const address = /^[A-Za-z]+ [./]*(\S+)$/.exec(label)?.[1];
+    return address !== undefined && running.some(({ url }) => url.includes(address));
+  };
+  return [...new Set([...[...outlasted].filter(isRunning), ...pending])];
+}
+
 /** What has happened around the page since this caller last heard. */
 export function takeNews(visit: Visit): string[] {
   const { viewer, tab, state } = visit;
@@ -56,13 +65,15 @@ export function takeNews(visit: Visit): string[] {
   const requests = requestsOf(visit, Math.min(viewer.logPosition, ...viewer.running.map((id) => id - 1)));
   const fresh = requests.filter(({ id }) => id > viewer.logPosition || viewer.running.includes(id));
   const failed = fresh.filter((entry) => hasFailed(entry) && !entry.url.endsWith('/favicon.ico'));
+  const running = fresh.filter((entry) => entry.durationMs === null && !hasFailed(entry));
+  const pending = pendingOf(visit, running);
   const lines = [
     ...(visit.unrun > 0 ? [`The last ${visit.unrun} of the steps did not run.`] : []),
     ...viewer.notices.map((event) => noticeLine(event, scrub)),
     ...(state.blockedUrl ? [`blocked: agents cannot send this tab to ${oneLine(scrub(state.blockedUrl), 150)}`] : []),
     ...(state.withheld ? [`blocked: ${oneLine(scrub(needsGrant(state.withheld)), 400)}`] : []),
     ...(tab.fileChooser ? ['The page asks for a file. Give it with browser_upload.'] : []),
-    ...(visit.pending.length > 0 ? [`still pending: ${oneLine(scrub(visit.pending.join(', ')), 300)}`] : []),
+    ...(pending.length > 0 ? [`still pending: ${oneLine(scrub(pending.join(', ')), 300)}`] : []),
     ...some(
       errors.map((entry) => `console ${consoleLine(visit, entry, 240)}`),
       'browser_console',
@@ -73,7 +84,7 @@ export function takeNews(visit: Visit): string[] {
     ),
   ];
   viewer.logPosition = logPosition();
-  viewer.running = fresh.filter((entry) => entry.durationMs === null && !hasFailed(entry)).map(({ id }) => id);
+  viewer.running = running.map(({ id }) => id);
   viewer.notices = [];
   state.blockedUrl = undefined;
   state.withheld = undefined;

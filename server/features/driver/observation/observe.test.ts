@@ -174,6 +174,16 @@ test('the reader view is Markdown of the main content', async () => {
   );
 });
 
+test('the reader view keeps the lines of code, however a highlighter draws them', async () => {
+  const blocks = [
+    '<span class=own># note<br></span><span class=own><br></span><span class=own>a <b>=</b> 1<br></span>',
+    '<code style="display:grid"><span># note</span>\n<span></span>\n<span>a <b>=</b> 1</span></code>',
+    '<div># note</div><div><br></div><div style="display:flex"><span>a </span><span>= 1</span></div>',
+  ];
+  const tab = await show(`<style>.own{display:block}</style>${blocks.map((code) => `<pre>${code}</pre>`).join('')}`);
+  expect(await tab.do('observe', { reader: true })).toBe(blocks.map(() => '```\n# note\n\na = 1\n```').join('\n\n'));
+});
+
 test('screenshots the viewport, an element and the whole page', async () => {
   const tab = await show(
     '<body style="margin:0"><div style="height:3000px"></div><button style="display:block;width:120px;height:40px">Low</button>',

@@ -34,6 +34,15 @@ export function wordsOf({ line, note }: Row, scrub: Scrub, ref = ''): string {
   return [defuse(scrub(line.text)), ref, defuse(scrub(state))].filter(Boolean).join(' ');
 }
 
+/** What a person reads in a row: its name or text, and its value, with none of the outline's notation. */
+export function shownIn({ line, note }: Row, scrub: Scrub): string {
+  const text = scrub(line.text);
+  if (!line.hasRole) return text;
+  const [, plain, name = ''] = /^[^ :]+(?:: (.*)| "(.*)")?$/s.exec(text) ?? [];
+  const [, value = ''] = /(?:^| )value="((?:[^"\\]|\\.)*)"/.exec(scrub(`${line.state} ${note}`)) ?? [];
+  return `${plain ?? name.replaceAll('\\"', '"')} ${value.replace(/\\[nrt]|\\(.)/g, (_, escaped = ' ') => escaped)}`;
+}
+
 function indentOf(depth: number): string {
   return ' '.repeat(Math.max(0, Math.min(depth, MAX_INDENT)));
 }

@@ -17,6 +17,8 @@ export interface Box extends Point {
 export interface Line {
   depth: number;
   text: string;
+  /** The text begins with a role, and is not all the page's own. */
+  hasRole?: true;
   id?: number;
   state?: string;
   /** The value of a password, code or card field, which only some callers may see. */
@@ -108,6 +110,12 @@ export interface Aim {
   box: Box;
 }
 
+export interface Option {
+  id: number;
+  /** It is already one of several that are chosen, so a click would take it out. */
+  isAmongChosen: boolean;
+}
+
 export interface Refusal {
   refused: 'stale' | 'blocked' | 'unfit';
   reason: string;
@@ -148,6 +156,8 @@ export interface PageApi {
   /** The element at a point, and that point as a frame there would see it. */
   elementAt(point: Point): { id: number; inner: Point } | Refusal;
   focused(): Focus;
+  /** Waits until no modal lies over an element. */
+  uncovered(id: number): Promise<object | Refusal>;
   /** Gives an element the keyboard. With `protectSecrets`, no text reaches a secret field until `settle`. */
   focus(
     id: number,
@@ -160,7 +170,7 @@ export interface PageApi {
   liftGuard(): boolean;
   setValue(id: number, value: string): Refusal | null;
   choose(id: number, options: string[]): Refusal | null;
-  findOption(id: number, name: string, mayScroll: boolean): Promise<number | Refusal>;
+  findOption(id: number, name: string, mayScroll: boolean): Promise<Option | Refusal>;
   reveal(id: number): Refusal | null;
   /** An element's box in the viewport; or, given a box within a frame element, that box's. */
   measure(id: number, mayScroll: boolean, inner?: Box): Box | Refusal;

@@ -2,7 +2,7 @@
 import type { PageApi, Refusal } from './api.ts';
 import { nextChange } from './changes.ts';
 import { elementOf, idOf } from './ids.ts';
-import { aim, aimThrough, boxOf, outOfFrame, STALE, scrollTo, viewportOf } from './input/aim.ts';
+import { aim, aimThrough, boxOf, modalCover, outOfFrame, patiently, STALE, scrollTo, viewportOf } from './input/aim.ts';
 import { factsOf, focused } from './input/facts.ts';
 import { choose, findOption, focus, setValue } from './input/fields.ts';
 import { guardKeys, liftGuard } from './input/guard.ts';
@@ -33,6 +33,7 @@ const api: PageApi & { element: typeof elementOf; noteRootsAround: typeof noteRo
   aim: async (id, options) => using(id, (element) => aim(element, options)),
   aimThrough: async (id, point, box, options) => using(id, (frame) => aimThrough(frame, point, box, options)),
   focused,
+  uncovered: async (id) => using(id, (element) => patiently(element, () => modalCover(element) ?? {})),
   focus: async (id, selection, protectSecrets) => using(id, (element) => focus(element, selection, protectSecrets)),
   guardKeys: (id, rules) => {
     watch();

@@ -50,6 +50,8 @@ export class Visit {
   readonly loading: Loading;
   /** What the last step started and did not finish. */
   pending: string[] = [];
+  /** All that this call has stopped waiting for, in any of its steps. */
+  readonly outlasted = new Set<string>();
   /** Whether the result should show what is on screen, as after a scroll, and not only what changed. */
   showsScreen = false;
   /** How many steps of a batch come after the current one. */
@@ -152,6 +154,7 @@ export class Visit {
         current =
           this.documents.current(current?.frameId ?? '') ?? (await this.documents.main().catch(() => undefined));
     }
+    for (const label of this.pending) this.outlasted.add(label);
     return missed;
   }
 

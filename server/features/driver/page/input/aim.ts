@@ -1,5 +1,6 @@
 import type { Aim, AimOptions, Box, Point, Refusal } from '../api.ts';
 import { wasRestyledWithin, wasScrolledWithin } from '../changes.ts';
+import { sheetOver } from '../outline/modal.ts';
 import { labelOf } from '../outline/names.ts';
 import { roleOf } from '../outline/roles.ts';
 import { isDisabled } from '../outline/states.ts';
@@ -117,6 +118,17 @@ function coverAt({ x, y }: Point, element: Element): string {
 
 export function scrollTo(element: Element): void {
   element.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
+}
+
+/** Why a modal keeps the keyboard from an element. Lesser covers do not: fields often lie under their own labels. */
+export function modalCover(element: Element): string | undefined {
+  const modal = document.querySelector('dialog:modal');
+  if (modal && !closest(element, (each) => each.matches('dialog:modal'))) return `is covered by ${labelOf(modal)}`;
+  const { top, bottom } = element.getBoundingClientRect();
+  if (bottom > 0 && top < innerHeight && !sheetOver(element)) return undefined;
+  scrollTo(element);
+  const sheet = sheetOver(element);
+  return sheet && `is covered by ${labelOf(sheet)}`;
 }
 
 function ready(element: Element, surface: Element, point: Point, box: Box, options: AimOptions): Aim {

@@ -148,7 +148,7 @@ export function factsOf(element: Element): Facts {
     isNumeric: element.matches('input[type=number]'),
     isFocusable:
       (element as HTMLElement).tabIndex >= 0 || kind !== 'other' || element.matches('html,body,dialog,[tabindex]'),
-    isList: /^(combobox|listbox)$/.test(roleOf(element) ?? '') || element.hasAttribute('aria-haspopup'),
+    isList: /^(combobox|listbox)$/.test(roleOf(element) ?? '') || (element.ariaHasPopup ?? 'false') !== 'false',
     isExpanded: element.ariaExpanded === 'true',
     hearsKeys: catchUp() || closest(element, hasKeyAttribute) !== undefined,
     commandKey: navigator.platform.startsWith('Mac') ? 'Meta' : 'Control',

@@ -1,11 +1,11 @@
-import type { Box, Facts, Refusal } from '../api.ts';
+import type { Box, Facts, Option, Refusal } from '../api.ts';
 import { idOf } from '../ids.ts';
 import { computedName, quote } from '../outline/names.ts';
 import { isDisabled, optionsOf } from '../outline/states.ts';
 import { isSecretField } from '../secrets.ts';
 import { squeeze } from '../text.ts';
 import { activeElement, closest, isShown, isWithin, queryAll } from '../tree.ts';
-import { boxOf, patiently } from './aim.ts';
+import { boxOf, modalCover, patiently } from './aim.ts';
 import { factsOf } from './facts.ts';
 import { guardKeys } from './guard.ts';
 import { nextFrame, watch } from './settle.ts';
@@ -32,6 +32,8 @@ export function focus(
     if (!isShown(element)) return 'is hidden';
     if (isDisabled(element)) return 'is disabled';
     if (selection !== 'keep' && element.hasAttribute('readonly')) return 'is read-only';
+    const cover = activeElement() === element ? undefined : modalCover(element);
+    if (cover) return cover;
     watch();
     (element as HTMLElement).focus();
     const active = activeElement();
@@ -111,7 +113,7 @@ function shownOptions(list: Element): Element[] {
 }
 
 /** An option of a scripted list. With `mayScroll`, a list that draws only the rows in view is gone through from its top. */
-export async function findOption(list: Element, name: string, mayScroll: boolean): Promise<number | Refusal> {
+export async function findOption(list: Element, name: string, mayScroll: boolean): Promise<Option | Refusal> {
   const seen = new Set<string>();
   const look = (): Element | undefined => {
     const options = shownOptions(list);
@@ -131,5 +133,10 @@ export async function findOption(list: Element, name: string, mayScroll: boolean
     await nextFrame();
     option = look();
   }
-  return option ? idOf(option) : unfit(`shows no option ${quote(name)}. It shows ${[...seen].join(', ') || 'none'}`);
+  if (!option) return unfit(`shows no option ${quote(name)}. It shows ${[...seen].join(', ') || 'none'}`);
+  const toggles = option.role === 'menuitemcheckbox' || closest(option, (each) => each.ariaMultiSelectable === 'true');
+  return {
+    id: idOf(option),
+    isAmongChosen: Boolean(toggles) && (option.ariaChecked ?? option.ariaSelected) === 'true',
+  };
 }

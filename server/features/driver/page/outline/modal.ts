@@ -24,15 +24,15 @@ export function fillsViewport({ width, height }: DOMRect): boolean {
   return width >= innerWidth - 20 && height >= innerHeight - 20;
 }
 
-function hasBackdrop(): boolean {
-  const isBackdrop = (element: Element): boolean => fillsViewport(element.getBoundingClientRect()) && isFixed(element);
-  return closest(elementAtPoint(2, 2), isBackdrop) !== undefined;
+function isBackdrop(element: Element): boolean {
+  return fillsViewport(element.getBoundingClientRect()) && isFixed(element);
 }
 
 /** The dialog on top, if it keeps the user from the rest of the page. */
 export function topModal(dialogs: Element[]): Element | undefined {
   return dialogs.findLast(
-    (dialog) => (dialog.matches(':modal,[aria-modal=true]') || hasBackdrop()) && isUncovered(dialog),
+    (dialog) =>
+      (dialog.matches(':modal,[aria-modal=true]') || closest(elementAtPoint(2, 2), isBackdrop)) && isUncovered(dialog),
   );
 }
 
@@ -51,6 +51,13 @@ function coversAny(sheet: Element, items: Item[]): boolean {
     const stack = (sheet.getRootNode() as Document).elementsFromPoint(...middleOf(element));
     return stack.includes(sheet) && stack.indexOf(sheet) < stack.indexOf(element);
   });
+}
+
+/** The backdrop that lies over an element's middle, if one does. */
+export function sheetOver(element: Element): Element | undefined {
+  const stack = (element.getRootNode() as Document).elementsFromPoint(...middleOf(element));
+  const own = stack.findIndex((each) => isWithin(element, each) || isWithin(each, element));
+  return stack.slice(0, Math.max(own, 0)).find((each) => isBackdrop(each) && isPainted(each));
 }
 
 /** A modal with no role. Unlike an app's shell or its wallpaper, it lies over something that the page shows. */

@@ -35,14 +35,14 @@ function flatten(items: Item[]): { lines: Line[]; onScreen: number[]; secrets: S
     const isPlain = !name && !state && id === undefined;
     const first = children[0];
     if (isPlain && first && !first.role && first.name.length <= MAX_LINE) {
-      push({ depth, text: `${role}: ${first.name}` });
+      push({ depth, text: `${role}: ${first.name}`, hasRole: true });
       children = children.slice(1);
     } else if (isPlain && CELLS.has(role)) {
       for (const child of children) add(child, depth);
       return;
     } else {
       const text = name ? `${role} ${quote(name)}` : role;
-      push({ depth, text, id, state, secret, isFrame: role === 'iframe' || undefined });
+      push({ depth, text, hasRole: true, id, state, secret, isFrame: role === 'iframe' || undefined });
       if (secret) secrets.push({ name: item.element.getAttribute('name') ?? '', value: secret });
     }
     for (const child of children) add(child, depth + 1);

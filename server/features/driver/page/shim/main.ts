@@ -3,8 +3,8 @@ import { followListeners } from './listeners.ts';
 import { followRequests } from './requests.ts';
 import { SIGNAL, signal } from './signals.ts';
 import { followTimers, noteInput } from './timers.ts';
-import { noteCause, settle, watch } from './work.ts';
-import { listen } from './wrap.ts';
+import { noteCause, renewWatch, settle, watch } from './work.ts';
+import { listen, wrap } from './wrap.ts';
 
 const CAUSES = ['pointerdown', 'pointerup', 'pointerover', 'keydown', 'beforeinput', 'change', 'drop'];
 
@@ -12,6 +12,14 @@ followTimers();
 followRequests();
 followListeners();
 for (const type of CAUSES) listen(window, type, (event) => event.isTrusted && noteCause());
+// The answer to a dialog is input too, however long it took and whatever opened the dialog.
+for (const dialog of ['alert', 'confirm', 'prompt'] as const) {
+  wrap(window, dialog, (proceed) => {
+    const answer = proceed();
+    renewWatch();
+    return answer;
+  });
+}
 listen(document, 'readystatechange', noteCause);
 listen(window, SIGNAL.watch, () => {
   noteInput();

@@ -40,6 +40,10 @@ export function watch(): void {
   jobs.clear();
   repeats.clear();
   rounds.clear();
+  renewWatch();
+}
+
+export function renewWatch(): void {
   watchEndsAt = now() + MAX_WATCH_MS;
   noteCause();
 }
