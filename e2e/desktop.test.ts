@@ -68,7 +68,7 @@ test("a right click in the view opens Berth's menu for the page", async () => {
     view.listener!.userActed();
     for (const type of ['mousePressed', 'mouseReleased'])
       await view.send('Input.dispatchMouseEvent', { type, x: 50, y: 50, button: 'right', clickCount: 1 });
-    return page.$('[role="menu"]');
+    return page.waitForSelector('[role="menu"]', { timeout: 5000 });
   });
   await waitForText(page, 'Open link in new tab');
   await givenWay();

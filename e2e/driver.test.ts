@@ -31,7 +31,7 @@ test('the user sees who holds a tab and what it is about to touch, and takes the
 
   const buying = tab.fail('click', { ref: tab.ref('Buy now') });
   const ring = await page.waitForSelector('[data-touch="asking"]');
-  expect(Math.round((await ring!.boundingBox())!.width)).toBe(148);
+  await until(async () => Math.round((await ring!.boundingBox())!.width) === 148);
   expect(await seriousFindings(page)).toEqual([]);
   await click(page, 'button', 'Take back');
   await page.waitForSelector('[data-touch]', { hidden: true });

@@ -81,6 +81,8 @@ test('pinned tabs go first and outlast Close others, and closed tabs reopen', as
   await showsTabs(page, [['c', 'a', 'd']]);
   await press(page, 'Alt+KeyW');
   await showsTabs(other, [['c', 'a']]);
+  await showsTabs(page, [['c', 'a']]);
+  await page.waitForSelector('[data-pane]:not([inert]):focus-within');
   await page.focus(tab('a'));
   await press(page, 'Delete');
   await showsTabs(other, [['c']]);

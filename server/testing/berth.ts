@@ -17,7 +17,7 @@ export const BIN = realpathSync(process.env.BERTH_TEST_BIN || 'dist/berth.cjs');
 export interface StartOptions {
   /** An earlier server's data folder, to start again on it. */
   home?: string;
-  /** Arguments after `serve`. The default picks a free port. */
+  /** Arguments after `serve`. With none it picks a port that the system hands to nobody during a restart. */
   args?: string[];
   env?: NodeJS.ProcessEnv;
   bin?: string;
@@ -133,7 +133,7 @@ export class TestBerth {
 /** Starts a server that is stopped when the test file ends. */
 export async function startBerth({
   home = scratchFolder(),
-  args = ['--port', '0'],
+  args = [],
   env: extra,
   bin = BIN,
   node: [program, ...flags] = [process.execPath],

@@ -13,7 +13,7 @@ const MAX_REMEMBERED_TABS = 50;
 const NARROW_PX = 640;
 
 /** The tabs that were closed in this window, latest last. */
-const closedPanes: Pane[] = [];
+let closedPanes: Pane[] = [];
 
 export type OpenPaneOptions = WantedPane & RequestOptions;
 
@@ -75,16 +75,13 @@ export async function closePanes(paneIds: string[], { force = false }: { force?:
   const panes = currentPanes().filter((pane) => paneIds.includes(pane.paneId));
   if (!force && !(await mayClose(panes, projectId))) return false;
   if (!force && activePane && paneIds.includes(activePane.paneId)) focusSuccessorOf(activePane.paneId);
-  if (
-    !(await tryTo(
-      'close the tab',
-      inTurn(() => call('space_close_panes', { paneIds })),
-    ))
-  )
-    return false;
-  if (!force) closedPanes.push(...panes.filter((pane) => paneKind(pane.kind)?.reopen !== false));
-  closedPanes.splice(0, closedPanes.length - MAX_REMEMBERED_TABS);
-  return true;
+  // Noted first, since the tabs go from the screen before the call answers.
+  const remembered = force ? [] : panes.filter((pane) => paneKind(pane.kind)?.reopen !== false);
+  closedPanes = [...closedPanes, ...remembered].slice(-MAX_REMEMBERED_TABS);
+  const closing = inTurn(() => call('space_close_panes', { paneIds }));
+  if (await tryTo('close the tab', closing)) return true;
+  closedPanes = closedPanes.filter((pane) => !remembered.includes(pane));
+  return false;
 }
 
 export function closePane(paneId: string, options: { force?: boolean } = {}): Promise<boolean> {

@@ -18,6 +18,7 @@ async function openTerminal(files = {}) {
   const see = async (pattern: string) => (await berth.call('terminal_wait', { terminalId, pattern })).text;
   await type("PS1='> '; clear; echo rea''dy\r");
   await see('^ready');
+  await see('^> ?$');
   return { terminalId, type, see };
 }
 

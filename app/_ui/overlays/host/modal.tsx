@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import * as Radix from 'radix-ui/dialog';
-import { type ReactNode, useRef, useState } from 'react';
+import { type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 
 const OTHER_OVERLAYS = '[role="menu"], [data-toasts]';
 
@@ -14,6 +14,9 @@ export function stayOpenUnderOverlays(event: Event): void {
   if ((event.target as Element).closest(OTHER_OVERLAYS)) event.preventDefault();
 }
 
+/** Radix gives the focus back from a timer. A modal that opens before then takes over the last one's opener. */
+let owedFocus: Element | null = null;
+
 interface ModalProps {
   label: string;
   onClose(): void;
@@ -24,7 +27,13 @@ interface ModalProps {
 
 /** What dialogs and pickers share: a box near the top of the window that holds the focus. */
 export function Modal({ label, onClose, hasScrim, className, children }: ModalProps): ReactNode {
-  const [opener] = useState(document.activeElement);
+  const [opener] = useState(document.activeElement === document.body ? owedFocus : document.activeElement);
+  useLayoutEffect(
+    () => () => {
+      owedFocus = opener;
+    },
+    [opener],
+  );
   const lastFocused = useRef<HTMLElement>(undefined);
   // Radix's own trap has nothing to return to when `autoFocus` gave the focus. A pane that has just loaded would
   // then take it, and what the user types with it.
@@ -40,6 +49,7 @@ export function Modal({ label, onClose, hasScrim, className, children }: ModalPr
           data-modal
           onCloseAutoFocus={(event) => {
             event.preventDefault();
+            owedFocus = null;
             restoreFocus(opener);
           }}
           onFocus={({ target }) => {

@@ -7,11 +7,14 @@ import type { Identities } from './identity.ts';
 import { ignore, type LivePage } from './live-page.ts';
 
 const PROBE_MS = 1000;
+/** A page that was too busy to answer is asked again after this long. */
+const RETRY_MS = 10_000;
 
 /** Keeps the number of pages within the limit, by unloading the background tabs that were used longest ago. */
 export class Unloader {
   private readonly limit: Setting<number>;
   private turn: Promise<unknown> = Promise.resolve();
+  private retry: NodeJS.Timeout | undefined;
 
   constructor(
     core: Core,
@@ -34,19 +37,24 @@ export class Unloader {
 
   /** Unloads a tab now, unless that would lose something. */
   async unload(page: LivePage): Promise<boolean> {
-    if (this.isNeeded(page) || !(await page.responds(PROBE_MS)) || (await this.identities.isBusy(page))) return false;
-    await this.notePlace(page);
     if (this.isNeeded(page)) return false;
+    if (!(await page.responds(PROBE_MS)) || !(await this.notePlace(page))) {
+      clearTimeout(this.retry);
+      this.retry = setTimeout(() => this.review(), RETRY_MS).unref();
+      return false;
+    }
+    if ((await this.identities.isBusy(page)) || this.isNeeded(page)) return false;
     await this.browser.pages.sleep(page, new ToolError('TOOL_FAILED', 'The tab was unloaded. Retry.'));
     return true;
   }
 
-  /** Remembers where the page is scrolled to, for when the tab wakes again. */
-  async notePlace({ cdp, tabId }: LivePage): Promise<void> {
+  /** Remembers where the page is scrolled to, for when the tab wakes again. Resolves to whether it could. */
+  async notePlace({ cdp, tabId }: LivePage): Promise<boolean> {
     const metrics = await cdp.send('Page.getLayoutMetrics', undefined, { timeout: PROBE_MS }).catch(ignore);
-    if (!metrics || !this.browser.tabs.all.get(tabId)) return;
+    if (!metrics || !this.browser.tabs.all.get(tabId)) return false;
     this.browser.tabs.scrollOf.set(tabId, Math.round(metrics.cssVisualViewport.pageY));
     await this.browser.tabs.save(tabId);
+    return true;
   }
 
   /** Stops a browser, so that its tabs wake on another host, unless that would lose something in one of them. */
@@ -55,8 +63,7 @@ export class Unloader {
     const isInUse = (page: LivePage): boolean => page.calls > 0 || page.jar.context !== null || this.isAtWork(page);
     const canMove = async (page: LivePage): Promise<boolean> => {
       if (isInUse(page) || !(await page.responds(PROBE_MS)) || (await this.identities.isBusy(page))) return false;
-      await this.notePlace(page);
-      return true;
+      return this.notePlace(page);
     };
     if ((await Promise.all(pages().map(canMove))).every(Boolean) && !pages().some(isInUse)) await engine.close();
   }

@@ -112,6 +112,18 @@ function shownOptions(list: Element): Element[] {
   return rows.length > 0 ? rows : all;
 }
 
+/** The scroll event comes with one frame, and the rows that it asks for by the next. */
+async function scrollList(box: Element, top: number, boundMs: number): Promise<void> {
+  const before = box.scrollTop;
+  box.scrollTo({ top, behavior: 'instant' });
+  if (box.scrollTop === before) return;
+  await new Promise((resolve) => {
+    box.addEventListener('scroll', resolve, { once: true });
+    setTimeout(resolve, boundMs);
+  });
+  await nextFrame();
+}
+
 /** An option of a scripted list. With `mayScroll`, a list that draws only the rows in view is gone through from its top. */
 export async function findOption(list: Element, name: string, mayScroll: boolean): Promise<Option | Refusal> {
   const seen = new Set<string>();
@@ -127,10 +139,7 @@ export async function findOption(list: Element, name: string, mayScroll: boolean
   const endsAt = performance.now() + MAX_SCROLLING_MS;
   for (let top = 0; box?.clientHeight && !box.matches('html,body') && !option; top += box.clientHeight) {
     if (top >= box.scrollHeight || performance.now() > endsAt) break;
-    box.scrollTo({ top, behavior: 'instant' });
-    // The scroll event comes with one frame, and the rows that it asks for by the next.
-    await nextFrame();
-    await nextFrame();
+    await scrollList(box, top, endsAt - performance.now());
     option = look();
   }
   if (!option) return unfit(`shows no option ${quote(name)}. It shows ${[...seen].join(', ') || 'none'}`);
