@@ -16,13 +16,17 @@ function once(name: string, install: (folder: string) => void): string {
   return folder;
 }
 
+/** The `node_modules` that holds these npm packages. */
+export function npmPackages(...specs: string[]): string {
+  return join(
+    once(specs.join(' '), (folder) => execFileSync('npm', ['install', '--prefix', folder, ...specs])),
+    'node_modules',
+  );
+}
+
 /** The folder of programs of an npm package. */
 export function npmPartner(spec: string): string {
-  return join(
-    once(spec, (folder) => execFileSync('npm', ['install', '--prefix', folder, spec])),
-    'node_modules',
-    '.bin',
-  );
+  return join(npmPackages(spec), '.bin');
 }
 
 /** The folder of programs of a conda-forge package. It needs micromamba. */

@@ -96,9 +96,11 @@ function surfacesOf(element: Element): Element[] {
   const wrapper = element.matches('input[role=combobox]') ? parent?.parentElement : parent;
   const isStyledOver =
     element.matches('input:is([role=combobox],[type=checkbox],[type=radio])') &&
-    getComputedStyle(element).opacity === '0';
+    [element, parent].some((each) => each && getComputedStyle(each).opacity === '0');
   const isTiny = element.localName === 'input' && element.clientWidth * element.clientHeight <= 4;
-  const isOnlyControl = wrapper?.querySelectorAll('input,button,a').length === 1;
+  // The chosen values of a list may each have a button that removes them.
+  const isOnlyControl =
+    wrapper?.querySelectorAll(element.role === 'combobox' ? 'input' : 'input,button,a').length === 1;
   if ((isStyledOver || isTiny) && isOnlyControl && wrapper.clientHeight < MAX_WRAPPER_HEIGHT) {
     // A label sets a checkbox, but it only focuses a list, which a click on what is drawn would open.
     surfaces.splice(element.role === 'combobox' ? 1 : surfaces.length, 0, wrapper);

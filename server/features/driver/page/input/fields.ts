@@ -4,7 +4,7 @@ import { computedName, quote } from '../outline/names.ts';
 import { isDisabled, optionsOf } from '../outline/states.ts';
 import { isSecretField } from '../secrets.ts';
 import { squeeze } from '../text.ts';
-import { activeElement, closest, isShown, isWithin, queryAll } from '../tree.ts';
+import { activeElement, closest, isShown, isWithin, queryAll, shownText } from '../tree.ts';
 import { boxOf, modalCover, patiently } from './aim.ts';
 import { factsOf } from './facts.ts';
 import { guardKeys } from './guard.ts';
@@ -112,6 +112,15 @@ function shownOptions(list: Element): Element[] {
   return rows.length > 0 ? rows : all;
 }
 
+/** Some lists mark the highlighted option as selected. One that takes several says so, or shows them beside its input. */
+function isAmongChosen(option: Element, list: Element): boolean {
+  if ((option.ariaChecked ?? option.ariaSelected) !== 'true') return false;
+  if (option.role === 'menuitemcheckbox' || closest(option, (each) => each.ariaMultiSelectable === 'true')) return true;
+  const field = list.localName === 'input' ? closest(list, (each) => shownText(each) !== '') : undefined;
+  if (!field || isWithin(option, field)) return false;
+  return [...field.querySelectorAll('span,div')].some((chip) => shownText(chip) === shownText(option));
+}
+
 /** The scroll event comes with one frame, and the rows that it asks for by the next. */
 async function scrollList(box: Element, top: number, boundMs: number): Promise<void> {
   const before = box.scrollTop;
@@ -143,9 +152,5 @@ export async function findOption(list: Element, name: string, mayScroll: boolean
     option = look();
   }
   if (!option) return unfit(`shows no option ${quote(name)}. It shows ${[...seen].join(', ') || 'none'}`);
-  const toggles = option.role === 'menuitemcheckbox' || closest(option, (each) => each.ariaMultiSelectable === 'true');
-  return {
-    id: idOf(option),
-    isAmongChosen: Boolean(toggles) && (option.ariaChecked ?? option.ariaSelected) === 'true',
-  };
+  return { id: idOf(option), isAmongChosen: isAmongChosen(option, list) };
 }

@@ -57,7 +57,9 @@ function coversAny(sheet: Element, items: Item[]): boolean {
 export function sheetOver(element: Element): Element | undefined {
   const stack = (element.getRootNode() as Document).elementsFromPoint(...middleOf(element));
   const own = stack.findIndex((each) => isWithin(element, each) || isWithin(each, element));
-  return stack.slice(0, Math.max(own, 0)).find((each) => isBackdrop(each) && isPainted(each));
+  return stack
+    .slice(0, Math.max(own, 0))
+    .find((each) => isBackdrop(each) && (isPainted(each) || each.querySelector('[aria-modal=true]')));
 }
 
 /** A modal with no role. Unlike an app's shell or its wallpaper, it lies over something that the page shows. */
