@@ -96,6 +96,19 @@ test('a merge leads to its conflict, which is settled and committed', async () =
   expect(repository.read('a.txt')).toBe(lines('theirs', 'f'));
 });
 
+test('a file that git does not merge offers both sides', async () => {
+  const { repository, projectId } = await open({ '.gitattributes': 'lock -merge\n', lock: 'first\n' });
+  repository.git('switch', '--create', 'topic');
+  repository.commit('Theirs', { lock: 'theirs\n' });
+  repository.git('switch', 'main');
+  repository.commit('Ours', { lock: 'ours\n' });
+  await berth.call('git_merge', { projectId, ref: 'topic' });
+  await page.locator('[aria-label="Changes"] [role="treeitem"][aria-label^="lock"]').click();
+  await waitForText(page, 'This file holds only our version');
+  await click(page, 'button', 'Keep theirs');
+  await until(() => repository.read('lock') === 'theirs\n');
+});
+
 test('the editor marks unsaved changes in its gutter, and tells who wrote the other lines', async () => {
   await open({ 'a.txt': lines('a', 'f') });
   await press(page, 'Control+Shift+KeyE');

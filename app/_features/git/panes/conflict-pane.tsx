@@ -1,5 +1,5 @@
 import { type Conflict, linesOf, type Resolution, splitConflicts } from '@protocol/git/conflicts.ts';
-import { NOTHING, WORKING_TREE } from '@protocol/git/git.ts';
+import { NOTHING, OURS, WORKING_TREE } from '@protocol/git/git.ts';
 import clsx from 'clsx';
 import { Check, FileText, GitMerge } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -106,17 +106,53 @@ function ConflictCard({
   );
 }
 
-function Conflicts({
-  projectId,
-  path,
-  kind,
-  isVisible,
-}: {
+interface ConflictProps {
   projectId: string;
   path: string;
   kind: string;
   isVisible: boolean;
-}): ReactNode {
+}
+
+/** A file with no markers: edited by hand, deleted on one side, or one that git does not merge and leaves as ours. */
+function WholeFile({
+  projectId,
+  path,
+  kind,
+  isVisible,
+  text,
+  take,
+}: ConflictProps & { text: string | undefined; take: Take }): ReactNode {
+  const { data, error } = useLiveQuery(
+    'git_read_sides',
+    { projectId, path, from: NOTHING, to: OURS },
+    { projectId, isVisible },
+  );
+  if (!data && !error) return <Loading />;
+  const isEdited = text !== undefined && text !== data?.after.text;
+  const deleter = /^deleted by (us|them)/.exec(kind)?.[1];
+  const unedited = text === undefined ? `This file was ${kind}` : 'This file holds only our version';
+  return (
+    <EmptyState
+      icon={GitMerge}
+      tone="warning"
+      title={isEdited ? 'No conflict markers are left' : unedited}
+      description={path}
+    >
+      {isEdited ? (
+        <Button variant="primary" onClick={() => take('file')}>
+          Mark as resolved
+        </Button>
+      ) : (
+        <>
+          <Button onClick={() => take('ours')}>{deleter === 'us' ? 'Delete it' : 'Keep ours'}</Button>
+          <Button onClick={() => take('theirs')}>{deleter === 'them' ? 'Delete it' : 'Keep theirs'}</Button>
+        </>
+      )}
+    </EmptyState>
+  );
+}
+
+function Conflicts({ projectId, path, kind, isVisible }: ConflictProps): ReactNode {
   const { data, error, reload } = useLiveQuery(
     'git_read_sides',
     { projectId, path, from: NOTHING, to: WORKING_TREE },
@@ -129,27 +165,8 @@ function Conflicts({
   const parts = splitConflicts(data.after.text);
   const count = (parts.length - 1) / 2;
   if (count === 0) {
-    const isEdited = data.after.kind === 'text' && kind.startsWith('both');
-    const deleter = /^deleted by (us|them)/.exec(kind)?.[1];
-    return (
-      <EmptyState
-        icon={GitMerge}
-        tone="warning"
-        title={isEdited ? 'No conflict markers are left' : `This file was ${kind}`}
-        description={path}
-      >
-        {isEdited ? (
-          <Button variant="primary" onClick={() => take('file')}>
-            Mark as resolved
-          </Button>
-        ) : (
-          <>
-            <Button onClick={() => take('ours')}>{deleter === 'us' ? 'Delete it' : 'Keep ours'}</Button>
-            <Button onClick={() => take('theirs')}>{deleter === 'them' ? 'Delete it' : 'Keep theirs'}</Button>
-          </>
-        )}
-      </EmptyState>
-    );
+    const text = data.after.kind === 'text' && kind.startsWith('both') ? data.after.text : undefined;
+    return <WholeFile {...{ projectId, path, kind, isVisible, text, take }} />;
   }
   return (
     <div className="flex size-full flex-col">

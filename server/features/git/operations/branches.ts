@@ -38,6 +38,15 @@ export async function listBranches({ git }: Repository): Promise<Branch[]> {
   return branches.sort((a, b) => Number(a.isRemote) - Number(b.isRemote));
 }
 
+function shortNameOf(remoteBranch: string): string {
+  return remoteBranch.replace(/^[^/]+\//, '');
+}
+
+/** The remote branch that a local one of this name would track. */
+export function remoteBranchFor(branches: Branch[], localName: string): Branch | undefined {
+  return branches.find(({ name, isRemote }) => isRemote && shortNameOf(name) === localName);
+}
+
 /** By default git replaces an ignored file, such as `.env`, that the other branch tracks. */
 const SWITCH = ['switch', '--quiet', '--no-overwrite-ignore'];
 
@@ -54,12 +63,11 @@ export async function createBranch(
 export async function switchTo(repository: OpenRepository, ref: string): Promise<void> {
   const { git, loud } = repository;
   const branches = await listBranches(repository);
-  const remote = branches.find(
-    ({ name, isRemote }) => isRemote && (name === ref || name.replace(/^[^/]+\//, '') === ref),
-  );
+  const remote = branches.find(({ name, isRemote }) => isRemote && name === ref) ?? remoteBranchFor(branches, ref);
   const local =
     branches.find(({ name, isRemote }) => !isRemote && name === ref) ??
-    branches.find(({ upstream }) => upstream === ref);
+    // Any branch that was started from a remote one has it as its upstream.
+    branches.find(({ name, upstream }) => upstream === ref && name === shortNameOf(ref));
   if (local) await loud.run([...SWITCH, '--end-of-options', local.name]);
   else if (remote) await loud.run([...SWITCH, '--track', `refs/remotes/${remote.name}`]);
   else await loud.run([...SWITCH, '--detach', await commitOf(git, ref)]);

@@ -86,7 +86,9 @@ export async function discardHunks(
     paths: [path],
   });
   const { before, after } = await readPair(repository, { ...choice, oldPath: path }, [INDEX, WORKING_TREE]);
-  const needsCrlf = after.includes('\r\n') && !before.includes('\r\n');
+  const endings = after.toString('latin1').match(/\r?\n/g) ?? [];
+  const isMostlyCrlf = endings.filter(({ length }) => length === 2).length * 2 > endings.length;
+  const needsCrlf = isMostlyCrlf && !before.includes('\r\n');
   const source = needsCrlf ? Buffer.from(before.toString('latin1').replaceAll('\n', '\r\n'), 'latin1') : before;
   await repository.write(path, splice(after, source, hunks.map(reversed)), 'Discard lines');
   return { undoCheckpointId, paths: [path] };

@@ -6,6 +6,7 @@ import type { OpenRepository, Repository } from '../repository/repositories.ts';
 import { commitOf } from '../repository/revisions.ts';
 import { operationIn } from '../repository/status.ts';
 import { outputOf } from './commits.ts';
+import { refuseIgnoredLoss } from './ignored-loss.ts';
 import { checkVersion, readVersion, readWorkingFile } from './sides.ts';
 import { addToIndex, protect } from './staging.ts';
 
@@ -32,7 +33,7 @@ export async function runMerging(repository: OpenRepository, args: string[]): Pr
 }
 
 export async function merge(repository: OpenRepository, ref: string): Promise<Merged> {
-  await commitOf(repository.git, ref);
+  await refuseIgnoredLoss(repository, await commitOf(repository.git, ref), 'merge');
   return runMerging(repository, ['merge', '--no-edit', '--no-stat', '--no-overwrite-ignore', ref]);
 }
 

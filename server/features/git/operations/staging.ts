@@ -19,17 +19,17 @@ function pathsOf(files: readonly GitFile[]): string[] {
 /** A conflict or a nested repository is staged only by name, never along with its folder. */
 export function stageable(files: readonly GitFile[], paths: readonly string[] | undefined): GitFile[] {
   const named = new Set(paths);
-  return filesUnder(files, paths).filter(({ path, conflict, unstaged, isRepository }) =>
+  return filesUnder(files, 'unstaged', paths).filter(({ path, conflict, unstaged, isRepository }) =>
     conflict || (isRepository && unstaged === 'untracked') ? named.has(path) : unstaged,
   );
 }
 
 export function unstageable(files: readonly GitFile[], paths: readonly string[] | undefined): GitFile[] {
-  return filesUnder(files, paths).filter(({ staged }) => staged);
+  return filesUnder(files, 'staged', paths).filter(({ staged }) => staged);
 }
 
 export function discardable(files: readonly GitFile[], paths: readonly string[] | undefined): GitFile[] {
-  return filesUnder(files, paths).filter(({ unstaged, isRepository }) => unstaged && !isRepository);
+  return filesUnder(files, 'unstaged', paths).filter(({ unstaged, isRepository }) => unstaged && !isRepository);
 }
 
 /** Gives each file to a command that reads exact names, which stays quick where thousands of pathspecs do not. */
@@ -62,6 +62,7 @@ export async function stageAll(repository: OpenRepository): Promise<void> {
 
 /** Puts back the last commit's entries. `git reset` would compare every file with every pathspec. */
 export async function unstage({ user, git, prefix }: OpenRepository, files: readonly GitFile[]): Promise<string[]> {
+  if (files.length === 0) return [];
   const names = new Set(files.flatMap(({ path, oldPath }) => (oldPath ? [path, oldPath] : [path])));
   const fields = await git.fields(['diff', '--cached', '--raw', '-z', '--no-abbrev', '--no-renames', '--relative']);
   const entries = recordsOf(fields, 2).flatMap(([change = '', path = '']) => {

@@ -105,14 +105,22 @@ export async function readStatus(repository: Omit<Repository, 'projectId'>): Pro
   };
 }
 
-/** The changed files at or under these paths. Each path must have some, so that a typing slip does not pass for success. */
-export function filesUnder(files: readonly GitFile[], paths: readonly string[] = ['']): GitFile[] {
+/**
+ * The changed files at or under these paths. Each path must have some, so that a typing slip does not pass for success.
+ * A file's old name chooses it only on the side that holds the rename, since another file may have that name by now.
+ */
+export function filesUnder(
+  files: readonly GitFile[],
+  side: 'staged' | 'unstaged',
+  paths: readonly string[] = [''],
+): GitFile[] {
   const wanted = new Set(paths);
   const unused = new Set(paths.filter((path) => path !== ''));
-  const chosen = files.filter(({ path, oldPath }) => {
-    const match = nearestIn(wanted, path) ?? (oldPath && nearestIn(wanted, oldPath));
-    for (let above = match; above; above = nearestIn(unused, above)) unused.delete(above);
-    return match !== undefined;
+  const chosen = files.filter(({ path, oldPath, [side]: change }) => {
+    const [match, oldMatch] = [nearestIn(wanted, path), oldPath && nearestIn(wanted, oldPath)];
+    for (const first of [match, oldMatch])
+      for (let above = first; above; above = nearestIn(unused, above)) unused.delete(above);
+    return match !== undefined || (change === 'renamed' && oldMatch !== undefined);
   });
   const unreadable = chosen.find(({ path }) => path.includes('\ufffd'));
   if (unreadable)

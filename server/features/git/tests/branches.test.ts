@@ -128,6 +128,64 @@ test('a clone reports progress, and pushes, fetches and pulls', async () => {
   expect((await berth.call('git_status', { projectId })).upstream).toBe('origin/fresh');
 });
 
+async function cloned(files: Record<string, string>) {
+  const origin = TestRepository.create(files);
+  const path = join(scratchFolder(), 'clone');
+  const { projectId } = await berth.call('git_clone', { url: `file://${origin.path}`, path });
+  const clone = new TestRepository(path);
+  clone.identify();
+  return { origin, clone, projectId };
+}
+
+test('a pull or a merge keeps an ignored file that the other side has begun to track', async () => {
+  const { origin, clone, projectId } = await cloned({ '.gitignore': 'local/\n' });
+  origin.write({ 'local/é 1.json': 'theirs' });
+  origin.git('add', '--force', 'local');
+  origin.commit('Track it');
+  clone.commit('Mine', { 'mine.txt': '1', 'local/é 1.json': 'mine' });
+  for (const [name, args] of [
+    ['git_pull', {}],
+    ['git_pull', { rebase: true }],
+    ['git_merge', { ref: 'origin/main' }],
+  ] as const)
+    await expect(berth.call(name, { projectId, ...args })).rejects.toThrow('your ignored local/é 1.json');
+  expect(clone.read('local/é 1.json')).toBe('mine');
+});
+
+test("a pull follows git's settings, a rewritten upstream and a deleted one", async () => {
+  const { origin, clone, projectId } = await cloned({ 'a.txt': '1' });
+  const subjects = () => clone.git('log', '--format=%s').trim().split('\n');
+  origin.commit('Dropped', { 'dropped.txt': '1' });
+  await berth.call('git_pull', { projectId });
+  origin.git('reset', '--hard', 'HEAD^');
+  origin.commit('Theirs', { 'b.txt': '1' });
+  clone.commit('Mine', { 'c.txt': '1' });
+  clone.git('config', 'pull.ff', 'only');
+  expect((await berth.attempt('git_pull', { projectId })).ok).toBe(false);
+  clone.git('config', '--unset', 'pull.ff');
+  clone.git('config', 'pull.rebase', 'yes');
+  await berth.call('git_pull', { projectId });
+  expect(subjects()).toEqual(['Mine', 'Theirs', 'First']);
+  origin.commit('Later', { 'd.txt': '1' });
+  await berth.call('git_pull', { projectId, rebase: false });
+  expect(subjects()[0]).toMatch(/^Merge branch 'main' of /);
+  origin.git('branch', '--move', 'renamed');
+  await expect(berth.call('git_pull', { projectId })).rejects.toThrow('no longer on origin');
+});
+
+test('a remote branch leads to the local one of its name, and a worktree of it has its commits', async () => {
+  const { origin, clone, projectId } = await cloned({ 'a.txt': '1' });
+  origin.git('switch', '--create', 'theirs');
+  origin.commit('Theirs', { 'a.txt': '2' });
+  clone.git('fetch');
+  clone.git('switch', '--create', 'feature', 'origin/main');
+  await berth.call('git_switch', { projectId, ref: 'origin/main' });
+  expect(clone.git('branch', '--show-current')).toBe('main\n');
+  const made = await berth.call('git_worktree_create', { projectId, branch: 'theirs' });
+  expect(new TestRepository(made.path).read('a.txt')).toBe('2');
+  expect((await berth.call('git_status', { projectId: made.projectId })).upstream).toBe('origin/theirs');
+});
+
 test('a question from ssh fails at once when no window could answer it', async () => {
   const { repository, projectId } = await openRepository(berth, { 'a.txt': '1' });
   repository.git(

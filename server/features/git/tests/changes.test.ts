@@ -184,3 +184,19 @@ test('without git, the message says to install it', async () => {
   for (const tool of ['git_status', 'checkpoint_create'])
     expect(await bare.attempt(tool, { projectId })).toMatchObject(failure('TOOL_FAILED', 'Git is not installed'));
 });
+
+test('a new file under the old name of a renamed one is discarded alone', async () => {
+  const { repository, projectId } = await openRepository(berth, { 'index.ts': 'code\n' });
+  repository.git('mv', 'index.ts', 'impl.ts');
+  repository.write({ 'impl.ts': 'code\nedited\n', 'index.ts': 'new\n' });
+  expect((await berth.call('git_discard', { projectId, paths: ['index.ts'] })).paths).toEqual(['index.ts']);
+  expect(repository.read('impl.ts')).toBe('code\nedited\n');
+});
+
+test('one stray CRLF does not spread to the lines that a discard puts back', async () => {
+  const { repository, projectId } = await openRepository(berth, { 'a.txt': '1\n2\n3\n' });
+  repository.write({ 'a.txt': 'one\n2\n3\n4\r\n' });
+  const hunks = [{ oldStart: 1, oldLines: 1, newStart: 1, newLines: 1 }];
+  await berth.call('git_discard_hunks', { projectId, path: 'a.txt', hunks });
+  expect(repository.read('a.txt')).toBe('1\n2\n3\n4\r\n');
+});

@@ -44,6 +44,10 @@ test('a worktree has its own space, port and listed files, and is merged back an
   expect(await berth.attempt('git_worktree_merge', chosen)).toMatchObject({
     error: { message: expect.stringContaining('new.txt') },
   });
+  const open = { projectId: made.projectId, path: 'a.txt' };
+  await berth.call('draft_write', { ...open, text: 'unsaved\n' });
+  await expect(berth.call('git_worktree_merge', { ...chosen, message: 'x' })).rejects.toThrow('unsaved text in a.txt');
+  await berth.call('draft_discard', open);
   await berth.call('git_worktree_merge', { ...chosen, message: 'The rest' });
   expect(repository.read('new.txt')).toBe('uncommitted\n');
 

@@ -10,6 +10,7 @@ import type { Editor } from '../../editor/index.ts';
 import type { Processes } from '../../process/index.ts';
 import { type Project, type Projects, pathWithin } from '../../project/index.ts';
 import type { Spaces } from '../../spaces/index.ts';
+import { listBranches, remoteBranchFor } from '../operations/branches.ts';
 import { commit } from '../operations/commits.ts';
 import { type Merged, merge } from '../operations/merges.ts';
 import { stageAll } from '../operations/staging.ts';
@@ -122,15 +123,20 @@ export class Worktrees {
     actor: Actor,
   ): Promise<{ projectId: string; spaceId: string; path: string; port: number; copied: string[] }> {
     const { projects, spaces } = this.services;
-    return this.repositories.transfer(parentProjectId, actor, ({ git, loud, prefix, root: parentRoot }) =>
+    return this.repositories.transfer(parentProjectId, actor, (repository) =>
       this.creating.runExclusive(async () => {
+        const { git, loud, prefix, root: parentRoot } = repository;
         await checkBranchName(git, branch);
         const exists = (await findCommit(git, `refs/heads/${branch}`)) !== undefined;
         if (exists && from !== undefined)
           throw new ToolError('CONFLICT', `The branch ${branch} already exists. Choose another name.`);
         const baseCommit = await commitOf(git, from ?? 'HEAD');
         const root = this.newFolder(`${basename(parentRoot)}-${branch}`);
-        await loud.run(['worktree', 'add', ...(exists ? [root, branch] : ['-b', branch, root, baseCommit])]);
+        const remote = from === undefined && remoteBranchFor(await listBranches(repository), branch);
+        const making = remote
+          ? ['--track', '-b', branch, root, `refs/remotes/${remote.name}`]
+          : ['-b', branch, root, baseCommit];
+        await loud.run(['worktree', 'add', ...(exists ? [root, branch] : making)]);
         const copied = await copyIgnored(git, copy, parentRoot, root);
         await mkdir(join(root, prefix), { recursive: true });
         const { projectId, path } = await projects.open(join(root, prefix));
@@ -176,6 +182,12 @@ export class Worktrees {
   async mergeBack(projectId: string, name: string, message: string | undefined, actor: Actor): Promise<Merged> {
     const worktree = await this.find(projectId, name);
     const { projectId: sourceId } = await this.services.projects.open(worktree.path);
+    const unsaved = this.unsavedIn(worktree.root).join(', ');
+    if (unsaved)
+      throw new ToolError(
+        'CONFLICT',
+        `The merge would leave out unsaved text in ${unsaved}. Open the worktree, and save or revert it.`,
+      );
     const head = await this.repositories.change(sourceId, actor, async (source) => {
       const paths = (await readStatus(source)).files.map(({ path }) => path);
       if (paths.length === 0) return commitOf(source.git, 'HEAD');
@@ -197,8 +209,7 @@ export class Worktrees {
     const tree = existsSync(root) ? await this.repositories.findAt(root) : undefined;
     if (!tree) return NO_LOSSES;
     const row = await this.core.db.worktree.findFirst({ where: { root } });
-    const unsaved = this.projectsIn(root).flatMap((each) => this.services.editor.draftPaths(each.projectId));
-    return findLosses(tree, JSON.parse(row?.copied ?? '{}'), unsaved);
+    return findLosses(tree, JSON.parse(row?.copied ?? '{}'), this.unsavedIn(root));
   }
 
   /** Removes a worktree with its space. Whatever would be lost must first be confirmed, by the token from `losses`. */
@@ -230,6 +241,10 @@ export class Worktrees {
     await this.core.db.worktree.deleteMany({ where: { root } });
     for (const project of within) await this.forget(project.projectId);
     return { keptBranch };
+  }
+
+  private unsavedIn(root: string): string[] {
+    return this.projectsIn(root).flatMap((each) => this.services.editor.draftPaths(each.projectId));
   }
 
   private projectsIn(root: string): Project[] {
