@@ -149,6 +149,20 @@ describe('writing', () => {
     put('win/.editorconfig', '[*.bat]\nend_of_line = crlf\ncharset = utf-8-bom\n');
     await berth.call('workspace_write_file', { projectId, path: 'win/new/go.bat', text: 'a\nb\n' });
     expect(onDisk('win/new/go.bat')).toBe('\ufeffa\r\nb\r\n');
+    await berth.call('workspace_create', { projectId, path: 'win/empty.bat' });
+    await berth.call('workspace_write_file', { projectId, path: 'win/empty.bat', text: 'a\n' });
+    expect(onDisk('win/empty.bat')).toBe('\ufeffa\r\n');
+  });
+
+  test.each([
+    ['made anew', ''],
+    ['converted', 'café'],
+  ])('a file that was %s does not fall back to its old encoding', async (name, content) => {
+    const file = put(`${name}.html`, iconv.encode('café', 'windows-1252'));
+    await berth.call('workspace_reopen_file', { ...file, encoding: 'windows-1252' });
+    put(file.path, content);
+    for (const text of ['plain', 'é 😀']) await berth.call('workspace_write_file', { ...file, text });
+    expect(onDisk(file.path)).toBe('é 😀');
   });
 
   test("formats with the project's own Prettier and its settings", async () => {

@@ -62,7 +62,9 @@ async function encodeText(
   const previous = model?.decoded && { ...model.decoded, bytes: model.bytes };
   const hasEndings = previous !== undefined && /[\r\n]/.test(previous.text);
   const style = hasEndings ? undefined : await styleOf(ref.absolute);
-  const plain = write.encoding ?? previous?.encoding ?? style?.encoding ?? 'utf-8';
+  // An empty file counts as UTF-8 only for want of any bytes.
+  const own = previous?.bytes.length === 0 && previous.encoding === 'utf-8' ? undefined : previous?.encoding;
+  const plain = write.encoding ?? own ?? style?.encoding ?? 'utf-8';
   const isMarked = given.startsWith('\ufeff') && !previous?.text.startsWith('\ufeff');
   const encoding = isMarked && plain === 'utf-8' ? 'utf-8-bom' : plain;
   let text = isMarked ? given.slice(1) : given;

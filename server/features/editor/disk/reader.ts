@@ -39,6 +39,18 @@ export function textOf(path: string, file: DiskFile | undefined): Decoded & { ve
   return { ...file.decoded, version: file.version };
 }
 
+type Place = Pick<FileRef, 'projectId' | 'path'>;
+type Known = { encoding: string; version: string };
+
+async function decodeKnowing(known: Known | null, bytes: Buffer, version: string): Promise<Decoded | undefined> {
+  const encoding = known?.encoding as Encoding | undefined;
+  if (known?.version === version) return decode(bytes, encoding);
+  const found = await decode(bytes);
+  // Another program changed the file. What was known still holds where the bytes leave it open.
+  const isOpen = found && !found.encoding.endsWith('-bom') && bytes.length > 0 && (isAscii(bytes) || !isUtf8(bytes));
+  return encoding && isOpen && !encoding.startsWith('utf') ? decode(bytes, encoding) : found;
+}
+
 /** Reads and decodes files. It remembers encodings, since an edit to a short file can change what its bytes suggest. */
 export class Reader {
   constructor(private readonly db: Database) {}
@@ -64,25 +76,19 @@ export class Reader {
       const version = versionOf(bytes);
       // Root may write anything, but a file that nobody may write is meant to be left alone.
       const isReadOnly = !mayWrite || (stats.mode & 0o222) === 0;
-      return { bytes, version, stats, isReadOnly, decoded: await this.decode(ref, bytes, version) };
+      const known = await this.recall(ref);
+      const decoded = await decodeKnowing(known, bytes, version);
+      // The file was converted or made anew, and its next ASCII text must not fall back to the old encoding.
+      if (known && decoded && decoded.encoding !== known.encoding) await this.forget(ref, known.version);
+      return { bytes, version, stats, isReadOnly, decoded };
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
       throw explain(error, `${path} cannot be read`);
     }
   }
 
-  async decode(
-    { projectId, path }: Pick<FileRef, 'projectId' | 'path'>,
-    bytes: Buffer,
-    version: string,
-  ): Promise<Decoded | undefined> {
-    const row = await this.db.fileEncoding.findUnique({ where: { projectId_path: { projectId, path } } });
-    const known = row?.encoding as Encoding | undefined;
-    if (row?.version === version) return decode(bytes, known);
-    const found = await decode(bytes);
-    // Another program changed the file. What was known still holds where the bytes leave it open.
-    const isOpen = found && !found.encoding.endsWith('-bom') && (isAscii(bytes) || !isUtf8(bytes));
-    return known && isOpen && !known.startsWith('utf') ? decode(bytes, known) : found;
+  async decode(place: Place, bytes: Buffer, version: string): Promise<Decoded | undefined> {
+    return decodeKnowing(await this.recall(place), bytes, version);
   }
 
   async remember({ projectId, path }: FileRef, encoding: Encoding, version: string): Promise<void> {
@@ -92,5 +98,14 @@ export class Reader {
       create: { projectId, path, encoding, version },
       update: { encoding, version },
     });
+  }
+
+  private recall({ projectId, path }: Place): Promise<Known | null> {
+    return this.db.fileEncoding.findUnique({ where: { projectId_path: { projectId, path } } });
+  }
+
+  private async forget({ projectId, path }: Place, version: string): Promise<void> {
+    // Reading must work on a full disk too.
+    await this.db.fileEncoding.deleteMany({ where: { projectId, path, version } }).catch(() => {});
   }
 }
