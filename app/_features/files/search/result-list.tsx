@@ -1,27 +1,15 @@
-import type { SearchMatch, SearchRange } from '@protocol/files/files.ts';
 import { baseName, parentOf } from '@protocol/files/paths.ts';
 import clsx from 'clsx';
 import { ChevronRight, Replace, ReplaceAll, X } from 'lucide-react';
 import { type ReactNode, type Ref, useMemo, useState } from 'react';
 import { openFile } from '@/_features/editor/index.tsx';
 import { Badge, FileIcon, IconButton, ListRow, VirtualList, type VirtualListHandle } from '@/_ui/index.ts';
-
-export interface Occurrence {
-  key: string;
-  match: SearchMatch;
-  range: SearchRange;
-}
+import { byFile, type Occurrence } from './left-out.ts';
 
 type Row = Occurrence | { key: string; occurrences: Occurrence[] };
 
 /** How much of a line shows before the match, so that the match itself fits a narrow sidebar. */
 const LEAD = 14;
-
-export function occurrencesOf(matches: readonly SearchMatch[]): Occurrence[] {
-  return matches.flatMap((match) =>
-    match.ranges.map((range) => ({ key: `/${match.line}:${range.column}:${match.path}`, match, range })),
-  );
-}
 
 function Excerpt({
   match: { text, textColumn },
@@ -57,9 +45,10 @@ export function ResultList({ occurrences, ref, onReplace, onDismiss }: ResultLis
   const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
   const [current, setCurrent] = useState<string>();
   const rows = useMemo(() => {
-    const files = new Map<string, Occurrence[]>();
-    for (const each of occurrences) files.get(each.match.path)?.push(each) ?? files.set(each.match.path, [each]);
-    return [...files].flatMap(([key, own]): Row[] => [{ key, occurrences: own }, ...(folded.has(key) ? [] : own)]);
+    return [...byFile(occurrences)].flatMap(([key, own]): Row[] => [
+      { key, occurrences: own },
+      ...(folded.has(key) ? [] : own),
+    ]);
   }, [occurrences, folded]);
 
   const draw = (row: Row): ReactNode => {

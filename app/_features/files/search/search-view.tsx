@@ -14,7 +14,8 @@ import {
   type VirtualListHandle,
 } from '@/_ui/index.ts';
 import { argumentsOf, loadForm, type SearchForm, saveForm } from './form.ts';
-import { type Occurrence, occurrencesOf, ResultList } from './result-list.tsx';
+import { type LeftOut, marked, type Occurrence, occurrencesOf, stillIn } from './left-out.ts';
+import { ResultList } from './result-list.tsx';
 import { SearchFields } from './search-fields.tsx';
 import { MAX_RESULTS, useSearch } from './use-search.ts';
 
@@ -26,13 +27,11 @@ function describe(occurrences: readonly Occurrence[], noun: string): string {
 export default function SearchView({ projectId, isVisible, reveal, focusRequest }: ViewProps): ReactNode {
   const [form, setForm] = useState(() => loadForm(projectId));
   const args = argumentsOf(projectId, form);
-  const [dismissed, setDismissed] = useState<ReadonlySet<string>>(new Set());
+  const [leftOut, setLeftOut] = useState<LeftOut>(new Map());
   const { results, isSearching, searchAgain, stop } = useSearch(args, isVisible);
   const matches = results?.matches;
-  const occurrences = useMemo(
-    () => occurrencesOf(matches ?? []).filter(({ key }) => !dismissed.has(key)),
-    [matches, dismissed],
-  );
+  const found = useMemo(() => occurrencesOf(matches ?? []), [matches]);
+  const occurrences = useMemo(() => stillIn(found, leftOut), [found, leftOut]);
   const summary = useMemo(() => describe(occurrences, 'result'), [occurrences]);
   const query = useRef<HTMLInputElement>(null);
   const list = useRef<VirtualListHandle>(null);
@@ -46,7 +45,7 @@ export default function SearchView({ projectId, isVisible, reveal, focusRequest 
   }, [focusRequest]);
 
   const change = (changes: Partial<SearchForm>): void => {
-    if ('query' in changes) setDismissed(new Set());
+    if ('query' in changes) setLeftOut(new Map());
     setForm({ ...form, ...changes });
   };
   // Only what is on screen is replaced: never a preview of text that the form has since moved on from.
@@ -57,7 +56,12 @@ export default function SearchView({ projectId, isVisible, reveal, focusRequest 
     const { groupId } = (await tryTo('replace', call('workspace_replace', { ...args, replacement, only }))) ?? {};
     searchAgain();
     if (groupId === undefined) return;
-    const undo = (): Promise<unknown> => call('history_undo', { groupId }).then(searchAgain);
+    setLeftOut(new Map([...leftOut, ...marked(found, occurrences, chosen)]));
+    const undo = async (): Promise<void> => {
+      await call('history_undo', { groupId });
+      setLeftOut((later) => new Map([...later].map(([path, marks]) => [path, leftOut.get(path) ?? marks])));
+      searchAgain();
+    };
     toast(`Replaced ${describe(chosen, 'occurrence')}`, { id: 'files.replace', action: { label: 'Undo', run: undo } });
   };
   const replaceAll = async (): Promise<void> => {
@@ -70,6 +74,11 @@ export default function SearchView({ projectId, isVisible, reveal, focusRequest 
     });
     if (isAgreed) await replace(occurrences);
   };
+  const leaveOut = (chosen: Occurrence[]): void => {
+    const gone = new Set(chosen);
+    const staying = occurrences.filter((each) => !gone.has(each));
+    setLeftOut(new Map([...leftOut, ...marked(found, staying)]));
+  };
   const canReplace = replacement !== undefined && results?.isComplete === true && occurrences.length > 0;
 
   let body: ReactNode = (
@@ -77,7 +86,7 @@ export default function SearchView({ projectId, isVisible, reveal, focusRequest 
       ref={list}
       occurrences={occurrences}
       onReplace={canReplace ? replace : undefined}
-      onDismiss={(gone) => setDismissed(new Set([...dismissed, ...gone.map(({ key }) => key)]))}
+      onDismiss={leaveOut}
     />
   );
   if (form.query === '') {
