@@ -1,4 +1,6 @@
 import { styleText } from 'node:util';
+import { describeRequest } from '../server/protocol/access/needs.ts';
+import type { PermissionRequest } from '../server/protocol/access/permissions.ts';
 import type { ToolProgress, ToolResult } from '../server/protocol/result.ts';
 
 const MAX_CELL = 80;
@@ -62,11 +64,21 @@ function placeLine(row: unknown): string | undefined {
   return [paint('bold', printable(`${row.path}:${row.line}`)), ...words.map(printable)].join(': ');
 }
 
+function isRequest(row: unknown): row is PermissionRequest {
+  return isRow(row) && 'requestId' in row && 'needs' in row;
+}
+
+/** A table would cut short the very command or diff that is to be approved. */
+function requestBlock(request: PermissionRequest): string {
+  return `${paint('bold', `${request.requestId}  ${request.toolName}`)}\n${printable(describeRequest(request))}`;
+}
+
 /** A result for people: places a line each, other lists as tables, long text as it is, the rest a field a line. */
 export function format(content: unknown): string {
   if (!isRow(content)) return textOf(content);
   const fields = Object.entries(content).map(([name, value]) => {
     if (Array.isArray(value) && value.length === 0) return `${name}: none`;
+    if (Array.isArray(value) && value.every(isRequest)) return value.map(requestBlock).join('\n\n');
     if (Array.isArray(value) && value.every(placeLine)) return value.map(placeLine).join('\n');
     if (Array.isArray(value) && value.some(hasLongText)) return value.map(format).join('\n\n');
     if (Array.isArray(value))

@@ -84,6 +84,8 @@ beforeAll(async () => {
   const { checkpointId } = await berth.call('checkpoint_create', { projectId });
   writeFiles(project.path, { '.env': `KEY=${SECRET}-stashed\n` });
   git('stash -q');
+  writeFiles(project.path, { 'a.txt': 'one\nstaged\n' });
+  git('add a.txt');
   writeFiles(project.path, { 'a.txt': 'one\ntwo\n', '.env': `KEY=${SECRET}\n` });
   const site = createServer((_, response) =>
     response.setHeader('content-type', 'text/html').end('<button>Go</button>'),

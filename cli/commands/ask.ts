@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { type Command, Option } from 'commander';
 import type { ToolInput, ToolOutput } from '../../server/api.ts';
-import { describeNeed } from '../../server/protocol/access/needs.ts';
+import { describeRequest } from '../../server/protocol/access/needs.ts';
 import type { EntryOf } from '../../server/protocol/agents/agents.ts';
 import { MODES, type Mode } from '../../server/protocol/caller.ts';
 import { contentOf, ToolError, type ToolProgress } from '../../server/protocol/result.ts';
@@ -81,9 +81,7 @@ class Dialogue {
       (each) => each.requestId === requestId,
     );
     if (!request) return;
-    const { caller, needs, preview } = request;
-    const wish = `${caller.name} wants to ${needs.map(describeNeed).join(' and ')}`;
-    this.note([wish, preview.summary, preview.diff, preview.code].filter(Boolean).join('\n'));
+    this.note(describeRequest(request));
     const answer = (await this.read('Allow? [y]es, [a]lways in this conversation, [N]o: ')) ?? '';
     const isAlways = /^a(lways)?$/i.test(answer);
     const decision = {

@@ -138,6 +138,10 @@ test('secret files are known by name', () => {
     'a/.env.local',
     '.ENV.production',
     'prod.env',
+    '.env copy',
+    '.env copy 2.local',
+    'credentials copy.json',
+    '.ssh copy/config',
     'id_rsa',
     'certs/server.key',
     'tls.pem',
@@ -147,6 +151,7 @@ test('secret files are known by name', () => {
   ];
   const plain = [
     '.env.example',
+    '.env copy.example',
     'id_rsa.pub',
     'src/env.ts',
     'environment.json',

@@ -25,6 +25,8 @@ export interface Subject {
   mayCarryText?: boolean | undefined;
   /** The call only gives up something that this caller holds, such as its claim on a tab. */
   releasesOwn?: boolean | undefined;
+  /** The call has nothing to do. Its handler authorizes whatever it finds to do after all. */
+  isIdle?: boolean | undefined;
   /** Called only when the user is asked. */
   preview?: (() => Preview | Promise<Preview>) | undefined;
 }
@@ -107,14 +109,21 @@ export function judge(
   const unapproved = capabilities.find((each) => !(caller.capabilities?.includes(each) ?? true));
   if (unapproved)
     return { refusal: `${toolName} needs the ${unapproved} capability, which the user has not approved.` };
-  if (subject.releasesOwn) return { missing: [] };
+  if (subject.releasesOwn || subject.isIdle) return { missing: [] };
   const { mode } = caller;
+  const { site } = subject;
   const needs = needsOf(toolName, capabilities, subject);
   for (const need of needs) {
-    const refusal = refusalOf(need, mode, subject.site);
+    const refusal = refusalOf(need, mode, site);
     if (refusal) return { refusal };
   }
   const isAsked = (need: Need): boolean =>
-    (subject.mayCarryText === true && need.kind === 'network') || !runsUnasked(need, mode, subject.site);
-  return { missing: needs.filter((need) => isAsked(need) && !grants.some((each) => covers(each, need))) };
+    (subject.mayCarryText === true && need.kind === 'network') || !runsUnasked(need, mode, site);
+  const isGranted = (need: Need): boolean =>
+    grants.some(
+      (each) =>
+        covers(each, need) ||
+        (need.target === OWN_SITES && site?.own && covers(each, { ...need, target: site.origin })),
+    );
+  return { missing: needs.filter((need) => isAsked(need) && !isGranted(need)) };
 }

@@ -5,6 +5,8 @@ const SECRET_NAME =
 const SECRET_FOLDER = /(^|\/)\.(ssh|aws|gnupg)(\/|$)/i;
 /** Templates and public halves, which are meant to be shared. */
 const HARMLESS_ENDING = /\.(example|sample|template|dist|pub)$/i;
+/** What a duplicate gets in its name, as in `.env copy 2`. */
+const COPY_MARK = / copy( \d+)?(?=[./]|$)/g;
 /** Windows ignores trailing dots and spaces in a name, and knows `.git` as `GIT~1` too. */
 const GIT_FOLDER = /(^|\/)(\.git[. ]*|git~\d)(\/|$)/i;
 
@@ -13,7 +15,8 @@ export function isInGitFolder(path: string): boolean {
 }
 
 /** Whether a project file needs a grant to be read. Git's folder does: it holds remotes' passwords and old secrets. */
-export function isSecretPath(path: string): boolean {
+export function isSecretPath(given: string): boolean {
+  const path = given.replace(COPY_MARK, '');
   if (isInGitFolder(path)) return true;
   return !HARMLESS_ENDING.test(path) && (SECRET_NAME.test(baseName(path)) || SECRET_FOLDER.test(path));
 }

@@ -1,9 +1,20 @@
 import * as z from 'zod';
 import { type Core, defineTool } from '../../core/index.ts';
+import { OWN_SITES, WHOLE_PROJECT } from '../../protocol/access/needs.ts';
 import { Grant, Lasts, Need, PermissionRequest } from '../../protocol/access/permissions.ts';
 import { ToolError } from '../../protocol/result.ts';
 import { Id, Nothing, ProjectId } from '../../protocol/schemas.ts';
 import type { Projects } from '../project/index.ts';
+
+/** A target as calls name it. In any other spelling a grant would be listed, and never match. */
+async function inNormalForm(projects: Projects, projectId: string, { kind, target }: Need): Promise<Need> {
+  if (kind === 'write' || kind === 'secret')
+    return { kind, target: (await projects.resolve(projectId, target)).path || WHOLE_PROJECT };
+  if (!/^(site-|network$)/.test(kind) || target === OWN_SITES) return { kind, target };
+  const origin = URL.parse(target)?.origin ?? 'null';
+  if (origin !== 'null') return { kind, target: origin };
+  throw new ToolError('VALIDATION_ERROR', `${kind} takes an origin such as https://app.test, or ${OWN_SITES}.`);
+}
 
 export function createPermission({ permissions, tokens }: Core, { projects }: { projects: Projects }) {
   const { grants, requests } = permissions;
@@ -49,8 +60,9 @@ export function createPermission({ permissions, tokens }: Core, { projects }: { 
         callerId: Id.optional().describe('Only for this client or conversation'),
       }),
       output: z.object({ grantId: z.string() }),
-      run: async ({ projectId, callerId, ...need }) => {
+      run: async ({ projectId, callerId, ...given }) => {
         projects.get(projectId);
+        const need = await inNormalForm(projects, projectId, given);
         const [grant] = await permissions.grant(
           {
             projectId,

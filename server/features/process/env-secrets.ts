@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { unescape as decode } from 'node:querystring';
 import { parseEnv } from 'node:util';
 import type { ToolContext } from '../../core/index.ts';
+import { isDelegate } from '../../protocol/caller.ts';
 import type { ProcessInfo } from '../../protocol/processes/process.ts';
 import type { Projects } from '../project/index.ts';
 
@@ -13,6 +14,16 @@ const ADDRESS_PASSWORD = /^[\w+.:-]+:\/\/[^\s:/]*:(?!\d+\/)(\S+)@/;
 /** A shorter value is as likely to be an ordinary word of the log. */
 const MIN_CHARACTERS = 6;
 const MAX_FILE_BYTES = 1024 * 1024;
+/** One script often starts all of a monorepo's packages, such as `apps/shop/api`. */
+const PACKAGE_DEPTH = 3;
+const HOLDS_NO_PACKAGE = /^(\..*|node_modules|vendor|venv|target|dist|build|public|src)$/;
+
+async function envFilesIn(folder: string, depth: number): Promise<string[]> {
+  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
+  const inner = entries.filter((each) => depth > 0 && each.isDirectory() && !HOLDS_NO_PACKAGE.test(each.name));
+  const below = await Promise.all(inner.map(({ name }) => envFilesIn(join(folder, name), depth - 1)));
+  return [...entries.filter(({ name }) => ENV_FILE.test(name)).map(({ name }) => join(folder, name)), ...below.flat()];
+}
 
 /** What must not be shown of a variable. A port or a mode is no secret, and neither is an address with no password. */
 function secretsOf([name, value = '']: [string, string | undefined]): string[] {
@@ -24,12 +35,12 @@ function secretsOf([name, value = '']: [string, string | undefined]): string[] {
 
 /**
  * A dev server prints its configuration, and its errors quote the files that they are about. This gives a function that
- * takes out of its lines the secrets of those `.env` files, beside it or at the root, that the caller may not read.
+ * takes out of its lines the secrets of those `.env` files, in its folder or the project's packages, that the caller may not read.
  */
 export async function envMask(
   projects: Projects,
   { projectId, kind, folder }: ProcessInfo,
-  { mayRead }: ToolContext,
+  { mayRead, caller }: ToolContext,
 ): Promise<(lines: string[]) => string[]> {
   const root = projects.get(projectId).path;
   const read = async (file: string): Promise<string[]> => {
@@ -39,10 +50,9 @@ export async function envMask(
     return Object.entries(parseEnv(await readFile(absolute, 'utf8'))).flatMap(secretsOf);
   };
   const secrets: string[] = [];
-  for (const each of kind === 'run' ? new Set([root, folder ?? root]) : []) {
-    const names = (await readdir(each).catch(() => [])).filter((name) => ENV_FILE.test(name));
-    for (const name of names) secrets.push(...(await read(join(each, name)).catch(() => [])));
-  }
+  const starts = kind === 'run' && isDelegate(caller) ? [...new Set([root, folder ?? root])] : [];
+  const files = await Promise.all(starts.map((each) => envFilesIn(each, PACKAGE_DEPTH)));
+  for (const file of new Set(files.flat())) secrets.push(...(await read(file).catch(() => [])));
   const longestFirst = secrets.filter(({ length }) => length >= MIN_CHARACTERS).sort((a, b) => b.length - a.length);
   const mask = (line: string): string => longestFirst.reduce((text, each) => text.replaceAll(each, '[hidden]'), line);
   return (lines) => (longestFirst.length > 0 ? lines.map(mask) : lines);

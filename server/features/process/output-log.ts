@@ -13,14 +13,24 @@ export function plainText(output: string): string {
     .join('\n');
 }
 
-/** The beginning and the latest part of what a process printed. Positions count characters from its start. */
+/** The beginning and the latest part of what a process printed. Positions count characters from its first start. */
 export class OutputLog {
   readonly appended = new Emitter<string>();
   /** The position after the last character. */
-  end = 0;
+  end: number;
   private head = '';
   private chunks: string[] = [];
   private kept = 0;
+
+  /** A run that starts again goes on from its last position, so that one from before still means "since then". */
+  constructor(private readonly start = 0) {
+    this.end = start;
+  }
+
+  /** A position beyond the end is from before Berth itself restarted. */
+  known(position: number): number {
+    return position > this.end ? 0 : position;
+  }
 
   append(text: string): void {
     if (this.head.length < HEAD_CHARACTERS) this.head += text.slice(0, HEAD_CHARACTERS - this.head.length);
@@ -56,12 +66,12 @@ export class OutputLog {
   /** Everything as plain text or, past `limit` characters, its head and tail. */
   summary(limit: number): { output: string; truncated: boolean } {
     const kept = plainText(this.since(0));
-    const isWhole = this.kept === this.end;
+    const isWhole = this.kept === this.end - this.start;
     if (isWhole && kept.length <= limit) return { output: kept, truncated: false };
     // A failure is usually explained at the end.
     const head = (isWhole ? kept : plainText(this.head)).slice(0, Math.floor(limit / 3));
     const tail = kept.slice(head.length - limit);
-    const omitted = (isWhole ? kept.length : this.end) - head.length - tail.length;
+    const omitted = (isWhole ? kept.length : this.end - this.start) - head.length - tail.length;
     return { output: `${head}\n[… ${omitted} characters left out …]\n${tail}`, truncated: true };
   }
 }

@@ -42,6 +42,8 @@ export class Processes {
   readonly ports: Ports;
   /** Fires with the project whose ports changed. */
   readonly portsChanged: Emitter<string>;
+  /** Each project's commands, in the order of their end. */
+  private readonly finished = new Map<string, string[]>();
   private readonly entries = new Map<string, Entry>();
   private readonly terminals = new Map<string, PortSource>();
   private readonly environmentSources: EnvironmentSource[] = [];
@@ -127,10 +129,12 @@ export class Processes {
       throw new ToolError('LIMIT_EXCEEDED', `${MAX_RUNNING} processes are running already. Stop some first.`);
     }
     const processId = previous?.processId ?? newId('process');
-    const log = new OutputLog();
-    if (note) log.append(`\x1b[90m${note}\x1b[0m\n`);
+    const log = new OutputLog(this.entries.get(processId)?.log.end);
     const { children } = this.core;
     const options = { command, cwd, env: { ...children.environment(caller), ...env }, isServer: kind === 'run' };
+    const withheld = kind === 'run' ? Object.keys(children.environment()).filter((each) => !(each in options.env)) : [];
+    const notes = [note, withheld.length > 0 && `An agent started this, so it runs without ${withheld.join(', ')}.`];
+    for (const each of notes) if (each) log.append(`\x1b[90m${each}\x1b[0m\n`);
     const job = new Job(children, options, log);
     const startedBy = isDelegate(caller) ? caller.name : undefined;
     const entry: Entry = { log, job, callerId: caller.id };
@@ -202,10 +206,10 @@ export class Processes {
     else if (exitCode === 0) this.publish({ ...info, status: 'exited', exitCode });
     else this.publish({ ...info, status: 'crashed', exitCode, lastLines: log.tail(LAST_LINES) });
     await this.save(this.get(processId), log);
-    const finished = this.all.values().filter((each) => each.kind === 'command' && !isAlive(each));
-    // The one that just ended has yet to be read, however long ago it started.
-    const older = finished.filter((each) => each.processId !== processId);
-    for (const each of older.slice(0, 1 - MAX_FINISHED_COMMANDS)) this.forget(each.processId);
+    if (info.kind !== 'command') return;
+    const finished = [...(this.finished.get(projectId) ?? []), processId];
+    for (const each of finished.slice(0, -MAX_FINISHED_COMMANDS)) this.forget(each);
+    this.finished.set(projectId, finished.slice(-MAX_FINISHED_COMMANDS));
   }
 
   private async save(info: ProcessInfo, log: OutputLog): Promise<void> {

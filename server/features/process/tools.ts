@@ -54,8 +54,7 @@ export const processTools = (core: Core, processes: Processes, projects: Project
       run: async ({ processId, lines, search, after }, context) => {
         const mask = await envMask(projects, processes.get(processId), context);
         const log = await processes.logOf(processId);
-        // A position beyond the end is from before a restart.
-        const all = mask(log.lines(after > log.end ? 0 : after));
+        const all = mask(log.lines(log.known(after)));
         const found = search ? linesMatching(search, 'i')(all) : all;
         const whole = found.slice(Math.max(0, found.length - lines)).join('\n');
         const text = isDelegate(context.caller) ? whole.slice(-MAX_TEXT_CHARACTERS) : whole;
@@ -81,10 +80,11 @@ export const processTools = (core: Core, processes: Processes, projects: Project
         const mask = await envMask(projects, processes.get(processId), context);
         const log = await processes.logOf(processId);
         const filter = pattern ? linesMatching(pattern) : undefined;
+        const from = log.known(after);
         let match: string | undefined;
         const check = (): boolean | undefined => {
           const info = processes.get(processId);
-          match ??= filter?.(mask(log.lines(after)))[0];
+          match ??= filter?.(mask(log.lines(from)))[0];
           const isListening = processes.ports.of(processId).some((each) => each.port === port);
           const isDone = info.kind === 'run' ? info.url !== undefined : info.exitCode !== undefined;
           const isMet = filter || port ? (!filter || match !== undefined) && (!port || isListening) : isDone;
@@ -122,10 +122,13 @@ export const processTools = (core: Core, processes: Processes, projects: Project
       input: OneProcess,
       output: Nothing,
       subject: ({ processId }, caller) => {
-        const { projectId, kind } = processes.get(processId);
+        const { projectId, kind, name } = processes.get(processId);
+        const isForeign = kind === 'terminal' && processes.ports.of(processId).some(({ isOwn }) => !isOwn);
+        const isTheUsers = isForeign || processes.isPrivate(processId);
         return {
           projectId,
-          needs: [DEV_SERVERS],
+          needs: isTheUsers ? [DEV_SERVERS, { kind: 'terminal', target: processId }] : [DEV_SERVERS],
+          preview: () => ({ summary: `Stop ${name}.` }),
           releasesOwn: kind === 'command' && processes.wasStartedBy(processId, caller),
         };
       },

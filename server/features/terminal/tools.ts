@@ -21,14 +21,16 @@ function commandOf(data: string): string {
 
 export const terminalTools = (core: Core, terminals: Terminals, panes: TerminalPanes, projects: Projects) => {
   /** A delegate needs leave for any terminal but those that it opened. */
-  const using = ({ terminalId }: { terminalId: string }, caller: Delegate): Subject => {
+  const using = (terminalId: string, caller: Delegate, verb: string, code?: string): Subject => {
     const { projectId, title } = terminals.get(terminalId);
     return {
       projectId: projectId ?? '',
       needs: terminals.openerOf(terminalId) === caller.id ? [] : [{ kind: 'terminal', target: terminalId }],
-      preview: () => ({ summary: `In the terminal “${title}”.` }),
+      preview: () => ({ summary: `${verb} the terminal “${title}”.`, code }),
     };
   };
+  const reading = ({ terminalId }: { terminalId: string }, caller: Delegate): Subject =>
+    using(terminalId, caller, 'Read');
   return {
     terminal_create: defineTool({
       description: 'Open a terminal, for an interactive program. For a plain command, shell_run is simpler.',
@@ -78,7 +80,10 @@ export const terminalTools = (core: Core, terminals: Terminals, panes: TerminalP
       input: OneTerminal.extend({ data: TerminalInput.describe('The keys') }),
       unlogged: ['data'],
       output: Nothing,
-      subject: (input, caller) => ({ ...using(input, caller), command: commandOf(input.data) }),
+      subject: ({ terminalId, data }, caller) => ({
+        ...using(terminalId, caller, 'Type into', commandOf(data)),
+        command: commandOf(data),
+      }),
       run: async ({ terminalId, data }) => {
         const session = await terminals.wake(terminalId);
         if (!session.isRunning)
@@ -92,7 +97,7 @@ export const terminalTools = (core: Core, terminals: Terminals, panes: TerminalP
       capabilities: ['read'],
       input: OneTerminal.extend({ scrollback: Scrollback }),
       output: z.object({ text: z.string() }),
-      subject: using,
+      subject: reading,
       run: async ({ terminalId, scrollback }) => {
         const { screen } = await terminals.sessionOf(terminalId);
         await screen.settled();
@@ -110,7 +115,7 @@ export const terminalTools = (core: Core, terminals: Terminals, panes: TerminalP
         waitSeconds: WaitSeconds.describe('How long to wait'),
       }),
       output: z.object({ text: z.string() }),
-      subject: using,
+      subject: reading,
       run: async ({ terminalId, pattern, scrollback, waitSeconds }, { signal }) => {
         const filter = linesMatching(pattern);
         const { screen, exited, disposed } = await terminals.sessionOf(terminalId);
@@ -132,7 +137,7 @@ export const terminalTools = (core: Core, terminals: Terminals, panes: TerminalP
       input: OneTerminal,
       output: Nothing,
       subject: (input, caller) => ({
-        ...using(input, caller),
+        ...using(input.terminalId, caller, 'End all that runs in'),
         releasesOwn: terminals.openerOf(input.terminalId) === caller.id,
       }),
       run: ({ terminalId }) => panes.close(terminals.get(terminalId).terminalId).then(() => ({})),

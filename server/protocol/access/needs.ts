@@ -1,4 +1,4 @@
-import type { Need } from './permissions.ts';
+import type { Need, PermissionRequest } from './permissions.ts';
 
 /** The target that stands for all of a project's own sites, on whatever port they get. */
 export const OWN_SITES = '@own';
@@ -25,7 +25,7 @@ export function describeNeed({ kind, target }: Need): string {
     case 'dev-servers':
       return "start and stop the project's dev servers";
     case 'terminal':
-      return 'read one of your terminals';
+      return 'use one of your terminals';
     case 'site-read':
       return `read pages on ${site}`;
     case 'site-control':
@@ -43,4 +43,10 @@ export function describeNeed({ kind, target }: Need): string {
     case 'connect':
       return 'connect to this project';
   }
+}
+
+/** All that a request's card shows, as text. */
+export function describeRequest({ caller, needs, preview }: PermissionRequest): string {
+  const wish = `${caller.name} wants to ${needs.map(describeNeed).join(' and ')}`;
+  return [wish, preview.summary, preview.diff, preview.code].filter(Boolean).join('\n');
 }

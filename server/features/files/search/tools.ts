@@ -102,7 +102,7 @@ export const searchTools = (search: Search, editor: Editor) => ({
     unlogged: ['query', 'replacement', 'only'],
     subject: async (request) => {
       const files = await planReplacement(search, request, { accepts: isOpen, signal: AbortSignal.timeout(60_000) });
-      return { paths: files.map(({ path }) => path), preview: () => previewOf(files) };
+      return { paths: files.map(({ path }) => path), isIdle: files.length === 0, preview: () => previewOf(files) };
     },
     run: async (request, context) => {
       const { caller, signal } = context;

@@ -39,9 +39,10 @@ export const stagingTools = (parts: Parts, { repositories, checkpoints } = parts
   /** The files themselves, so that naming a folder gets no one past the secret files in it. */
   const subjectFor =
     (pick: Picker) =>
-    async (choice: Choice): Promise<Subject> => ({
-      paths: namesOf(await choose(await repositories.read(choice.projectId), choice, pick)),
-    });
+    async (choice: Choice): Promise<Subject> => {
+      const paths = namesOf(await choose(await repositories.read(choice.projectId), choice, pick));
+      return { paths, isIdle: paths.length === 0 };
+    };
   const withFiles = <Value>(
     choice: Choice,
     context: ToolContext,
@@ -50,7 +51,7 @@ export const stagingTools = (parts: Parts, { repositories, checkpoints } = parts
   ): Promise<Value> =>
     repositories.change(choice.projectId, context, async (repository) => {
       const files = await choose(repository, choice, pick);
-      await context.authorize({ paths: namesOf(files) });
+      if (files.length > 0) await context.authorize({ paths: namesOf(files) });
       return work(repository, files);
     });
   const withHunks = <Value>(
