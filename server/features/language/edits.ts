@@ -1,8 +1,12 @@
+import { isUtf8 } from 'node:buffer';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import type { TextEdit, WorkspaceEdit } from 'vscode-languageserver-protocol';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { ToolError } from '../../protocol/result.ts';
 import { type Editor, type FileWrite, toLf } from '../editor/index.ts';
 import { pathOfUri } from './places.ts';
+import type { Documents } from './servers/documents.ts';
 
 /** A server's edits, by project path. It refuses them whole if any reaches outside the project or into a dependency. */
 export function editsByPath(root: string, workspaceEdits: readonly WorkspaceEdit[]): Map<string, TextEdit[]> {
@@ -29,6 +33,31 @@ export function editsByPath(root: string, workspaceEdits: readonly WorkspaceEdit
     }
   }
   return files;
+}
+
+/** A server reads a file that it was not given as UTF-8. In another encoding, its columns are then not the editor's. */
+export async function misreadAmong(documents: Documents, root: string, paths: Iterable<string>): Promise<string[]> {
+  const misread: string[] = [];
+  for (const path of paths) {
+    // A file that has gone is reported when it is written.
+    const bytes = documents.get(path) ? undefined : await readFile(join(root, path)).catch(() => undefined);
+    if (bytes && !isUtf8(bytes)) misread.push(path);
+  }
+  return misread;
+}
+
+/** A rename's edits. It is asked for again, with them open, if it reaches files that the server has misread. */
+export async function renameEdits(
+  documents: Documents,
+  root: string,
+  rename: () => Promise<WorkspaceEdit | null>,
+): Promise<Map<string, TextEdit[]>> {
+  const ask = async (): Promise<Map<string, TextEdit[]>> => editsByPath(root, [(await rename()) ?? {}]);
+  const askWith = ([path, ...rest]: string[]): Promise<Map<string, TextEdit[]>> =>
+    path === undefined ? ask() : documents.using(path, () => askWith(rest));
+  const files = await ask();
+  const misread = await misreadAmong(documents, root, files.keys());
+  return misread.length === 0 ? files : askWith(misread);
 }
 
 function applied(text: string, edits: TextEdit[]): string {

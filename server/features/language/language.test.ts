@@ -98,6 +98,17 @@ describe('TypeScript', () => {
     expect(readFileSync(join(project.path, 'src/main.ts'), 'utf8')).toContain('double(answer)');
   });
 
+  test('renames at the right columns in an unopened file that is not UTF-8', async () => {
+    const text = "import { total } from './a';\nconsole.log('«café» à côté', total);\n";
+    const { projectId, path } = await berth.openProject({
+      'tsconfig.json': '{"compilerOptions":{"lib":["es5"]}}',
+      'a.ts': 'export const total = 1;',
+      'b.ts': Buffer.from(text, 'latin1'),
+    });
+    await berth.call('workspace_rename_symbol', { projectId, path: 'a.ts', line: 1, symbol: 'total', newName: 'sum' });
+    expect(readFileSync(join(path, 'b.ts'), 'latin1')).toBe(text.replaceAll('total', 'sum'));
+  });
+
   test("an agent's edit returns the errors that it introduced, in other files too, and no older ones", async () => {
     const agent = await berth.delegate(projectId, 'auto');
     const edit = (path, oldText, newText) =>

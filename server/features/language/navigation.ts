@@ -1,11 +1,4 @@
-import type {
-  DocumentSymbol,
-  Hover,
-  Position,
-  SymbolInformation,
-  TextEdit,
-  WorkspaceEdit,
-} from 'vscode-languageserver-protocol';
+import type { DocumentSymbol, Hover, Position, SymbolInformation, TextEdit } from 'vscode-languageserver-protocol';
 import type { ToolContext } from '../../core/index.ts';
 import { isDelegate } from '../../protocol/caller.ts';
 import { type Place, SYMBOL_KINDS, spanOf } from '../../protocol/files/language.ts';
@@ -14,8 +7,9 @@ import type { Editor } from '../editor/index.ts';
 import type { Files } from '../files/index.ts';
 import type { Projects } from '../project/index.ts';
 import type { Checker } from './checks/checker.ts';
-import { editsByPath } from './edits.ts';
+import { renameEdits } from './edits.ts';
 import { type Locations, type Pointer, placeOf, placesOf, positionOf } from './places.ts';
+import type { Documents } from './servers/documents.ts';
 import type { Servers } from './servers/servers.ts';
 import type { Session } from './servers/session.ts';
 
@@ -61,9 +55,8 @@ export class Navigation {
   }
 
   rename(target: Target & { newName: string }, signal: AbortSignal): Promise<Map<string, TextEdit[]>> {
-    return this.at(target, signal, async (ask, root) => {
-      const edit = await ask<WorkspaceEdit | null>('rename', { newName: target.newName });
-      const files = editsByPath(root, edit ? [edit] : []);
+    return this.at(target, signal, async (ask, root, documents) => {
+      const files = await renameEdits(documents, root, () => ask('rename', { newName: target.newName }));
       if (files.size === 0) throw new ToolError('VALIDATION_ERROR', 'There is nothing here that can be renamed.');
       return files;
     });
@@ -184,7 +177,11 @@ export class Navigation {
   private async at<Value>(
     { projectId, ...pointer }: Target,
     signal: AbortSignal,
-    work: (ask: <Result>(method: string, more?: object) => Promise<Result>, root: string) => Promise<Value>,
+    work: (
+      ask: <Result>(method: string, more?: object) => Promise<Result>,
+      root: string,
+      documents: Documents,
+    ) => Promise<Value>,
   ): Promise<Value> {
     const { projects } = this.services;
     const { path } = await projects.resolve(projectId, pointer.path);
@@ -195,6 +192,7 @@ export class Navigation {
           (method, more) =>
             connection.request(`textDocument/${method}`, { textDocument: { uri }, position, ...more }, signal),
           projects.get(projectId).path,
+          documents,
         );
       }),
     );

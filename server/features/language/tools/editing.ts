@@ -17,7 +17,7 @@ import { ProjectId, ProjectPath } from '../../../protocol/schemas.ts';
 import type { Editor } from '../../editor/index.ts';
 import type { Projects } from '../../project/index.ts';
 import type { Checker } from '../checks/checker.ts';
-import { editsByPath, writesOf } from '../edits.ts';
+import { editsByPath, misreadAmong, renameEdits, writesOf } from '../edits.ts';
 import { type Locations, placesOf } from '../places.ts';
 import { MAX_DOCUMENT_CHARACTERS } from '../servers/documents.ts';
 import { type Servers, Unavailable } from '../servers/servers.ts';
@@ -167,18 +167,23 @@ export const editingTools = (
         if (!rename === !action) throw new ToolError('VALIDATION_ERROR', 'Give either a rename or an action.');
         const { path } = await projects.resolve(projectId, given);
         if (!(await isCurrent(projectId, path, fingerprint))) return { isBehind: true };
-        const edits = await checker.usingCurrent(projectId, servers.definitionFor(path), signal, (session) =>
+        const root = projects.get(projectId).path;
+        const files = await checker.usingCurrent(projectId, servers.definitionFor(path), signal, (session) =>
           session.documents.using(path, async ({ uri }) => {
-            if (!rename) return editsOfAction(session, action as unknown as CodeAction, signal);
-            const edit = await session.connection.request<WorkspaceEdit | null>(
-              'textDocument/rename',
-              { textDocument: { uri }, ...rename },
-              signal,
+            const { documents, connection } = session;
+            if (rename)
+              return renameEdits(documents, root, () =>
+                connection.request('textDocument/rename', { textDocument: { uri }, ...rename }, signal),
+              );
+            const edited = editsByPath(root, await editsOfAction(session, action as unknown as CodeAction, signal));
+            const [misread] = await misreadAmong(documents, root, edited.keys());
+            if (!misread) return edited;
+            throw new ToolError(
+              'CONFLICT',
+              `That would change ${misread}, which is not UTF-8. Open it, then try again.`,
             );
-            return edit ? [edit] : [];
           }),
         );
-        const files = editsByPath(projects.get(projectId).path, edits);
         if (!(await isCurrent(projectId, path, fingerprint)))
           throw new ToolError('CONFLICT', `${path} changed meanwhile. Try again.`);
         if ([...files.keys()].every((each) => each === path)) return { edits: files.get(path) ?? [] };
