@@ -87,7 +87,9 @@ test('Ctrl+C ends a flood, and find searches the scrollback', async () => {
   await enter('clear; yes flo""od', 'flood');
   await press(page, 'Control+KeyC');
   await enter('echo nee""dle; seq 100; echo do""ne', 'done');
-  await press(page, 'Control+KeyF');
+  // Ctrl+F, as a Russian layout sends it.
+  const chord = { key: 'а', code: 'KeyF', windowsVirtualKeyCode: 70, modifiers: 2 };
+  await (await page.createCDPSession()).send('Input.dispatchKeyEvent', { type: 'rawKeyDown', ...chord });
   await page.waitForSelector('[aria-label="Find in output"]:focus');
   await page.keyboard.type('needle');
   await waitForText(page, '1 of 1', 'search');

@@ -2,7 +2,7 @@ export { afterPaint } from './after-paint.ts';
 export { CommandButton } from './command-button.tsx';
 export type * from './contributions.ts';
 export { GonePane } from './dock/gone-pane.tsx';
-export { canonicalKeys, keysOfEvent } from './keyboard/key-names.ts';
+export { canonicalKeys, keysOfEvent, nameOfKey } from './keyboard/key-names.ts';
 export {
   commandEntry,
   fullTitle,

@@ -24,7 +24,7 @@ export function canonicalKeys(keys: string): string {
 }
 
 /** A letter goes by what it types, which suits Dvorak and AZERTY. Where it types no Latin letter, by its place. */
-function nameOfKey({ key, code }: KeyboardEvent): string {
+export function nameOfKey({ key, code }: KeyboardEvent): string {
   if (/^[a-z]$/i.test(key)) return key.toUpperCase();
   if (Object.values(PUNCTUATION).includes(key) && !code.startsWith('Digit')) return key;
   return PUNCTUATION[code] ?? /^(?:Key|Digit)(.)$/.exec(code)?.[1] ?? key;

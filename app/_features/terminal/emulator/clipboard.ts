@@ -1,5 +1,6 @@
 import { ClipboardAddon } from '@xterm/addon-clipboard';
 import type { Terminal } from '@xterm/xterm';
+import { nameOfKey } from '@/_shell/index.ts';
 import { copyText, isMac, toast, tryTo } from '@/_ui/index.ts';
 
 export async function copySelection(terminal: Terminal): Promise<void> {
@@ -26,12 +27,12 @@ export function addClipboard(terminal: Terminal): void {
 /** Handles the keys for copy and paste, and returns whether this was one. Ctrl+C copies only while text is selected. */
 export function handleClipboardKey(terminal: Terminal, event: KeyboardEvent): boolean {
   if (isMac || !event.ctrlKey || event.altKey) return false;
-  const key = event.key.toLowerCase();
-  if (key === 'c' && (event.shiftKey || terminal.hasSelection())) {
+  const key = nameOfKey(event);
+  if (key === 'C' && (event.shiftKey || terminal.hasSelection())) {
     event.preventDefault();
     if (event.type === 'keydown' && terminal.hasSelection()) void copySelection(terminal);
     return true;
   }
   // The browser's own paste follows. Full-screen programs keep Ctrl+V, which is a block selection in vim.
-  return key === 'v' && (event.shiftKey || terminal.buffer.active.type === 'normal');
+  return key === 'V' && (event.shiftKey || terminal.buffer.active.type === 'normal');
 }

@@ -7,9 +7,9 @@ export interface FileReference {
   column: number | undefined;
 }
 
-/** A quoted path, which may hold spaces, or a bare one; then a position as compilers, Node or Python print it. */
+/** A quoted path, which may hold spaces, or a bare one, which may hold a `(group)`; then a position as compilers, Node or Python print it. */
 const REFERENCE =
-  /(?:"([^"\s][^"]{0,300}\.\w{1,10})"|([\p{L}\p{M}\p{N}_./@+~$[\]\\-]+))(?::(\d+)(?::(\d+))?|\((\d+), ?(\d+)\)|, line (\d+))?/gu;
+  /(?:"([^"\s][^"]{0,300}\.\w{1,10})"|((?:[\p{L}\p{M}\p{N}_./@+~$[\]\\-]|(?<=[/\\])\([\w.-]{1,80}\)(?=[\w[]*[/\\]))+))(?::(\d+)(?::(\d+))?|\((\d+), ?(\d+)\)|, line (\d+))?/gu;
 const LOOKS_LIKE_FILE = /[^./]\/[^/]|\.[a-z]\w{0,9}$/i;
 
 /** What may name a file in a line of output. Only the disk can tell whether it does. */

@@ -1,5 +1,6 @@
 import { ClipboardPaste, Copy, Search } from 'lucide-react';
 import { type ReactNode, type RefObject, useEffect, useEffectEvent, useState } from 'react';
+import { nameOfKey } from '@/_shell/index.ts';
 import { ContextMenu, isMac, type MenuEntry } from '@/_ui/index.ts';
 import { copySelection, handleClipboardKey, paste } from './clipboard.ts';
 import { OutputFindBar } from './find-bar.tsx';
@@ -40,7 +41,7 @@ export function Surface(props: SurfaceProps): ReactNode {
     terminal?.attachCustomKeyEventHandler((event) => {
       // Full-screen programs page with Ctrl+F.
       const hasModifier = isMac ? event.metaKey : event.ctrlKey && terminal.buffer.active.type === 'normal';
-      if (hasModifier && event.key === 'f' && !event.altKey) {
+      if (hasModifier && nameOfKey(event) === 'F' && !event.altKey && !event.shiftKey) {
         event.preventDefault();
         if (event.type === 'keydown') setFindCount((count) => count + 1);
         return false;
