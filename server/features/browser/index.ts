@@ -1,5 +1,6 @@
 import type { Core } from '../../core/index.ts';
 import { BROWSER_PANE } from '../../protocol/browser/browser.ts';
+import type { Processes } from '../process/index.ts';
 import type { Projects } from '../project/index.ts';
 import type { Spaces } from '../spaces/index.ts';
 import { Browser } from './browser.ts';
@@ -36,7 +37,10 @@ export async function tryChromium(): Promise<{ version: string } | { problem: st
   return (await import('./host/status.ts')).tryChromium();
 }
 
-export async function createBrowser(core: Core, { spaces, projects }: { spaces: Spaces; projects: Projects }) {
+export async function createBrowser(
+  core: Core,
+  { spaces, projects, processes }: { spaces: Spaces; projects: Projects; processes: Processes },
+) {
   const browser = new Browser(core, spaces);
   const { tabs, pages, uploads } = browser;
   await Promise.all([tabs.load(), browser.profiles.load()]);
@@ -77,7 +81,7 @@ export async function createBrowser(core: Core, { spaces, projects }: { spaces: 
       ...developTools(core, browser, {
         screens,
         devtools,
-        sources: new Sources(projects),
+        sources: new Sources(projects, processes),
         recorder: new Recorder(browser),
       }),
     },

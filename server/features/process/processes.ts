@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { Collection, type Core, Emitter, newId } from '../../core/index.ts';
 import { type Caller, isDelegate } from '../../protocol/caller.ts';
 import type { OsProcess, ProcessInfo } from '../../protocol/processes/process.ts';
@@ -64,6 +65,13 @@ export class Processes {
   /** Whether one of the project's own servers listens at this origin now. */
   isOwnOrigin(projectId: string, origin: string): boolean {
     return this.ports.all.values(projectId).some((port) => port.isOwn && answersAt(port, origin));
+  }
+
+  /** The folder that the run which answers at an origin serves, as an absolute path. */
+  folderServedAt(projectId: string, origin: string): string | undefined {
+    const port = this.ports.all.values(projectId).find((each) => answersAt(each, origin));
+    const { folder, command = '' } = this.all.get(port?.processId ?? '') ?? {};
+    return folder && join(folder, /^berth static ([\w./]\S*)/.exec(command)?.[1] ?? '');
   }
 
   /** One origin for each port of the project's own servers. */

@@ -32,6 +32,14 @@ export class Configurations {
     return { ...details, configurations: [...saved, ...detected], defaultName };
   }
 
+  /** The dev server: the one marked as default, or else one that was detected. Any other may be a deployment. */
+  async serverName(projectId: string): Promise<string | undefined> {
+    const marked = await this.db.runConfiguration.findFirst({ where: { projectId, isDefault: true } });
+    if (marked) return marked.name;
+    const { detect } = await import('./detection/detect.ts');
+    return (await detect(this.projects, projectId)).configurations.find(({ source }) => source === 'server')?.name;
+  }
+
   /** The configuration of that name, or the default. */
   async pick(projectId: string, name: string | undefined): Promise<RunConfiguration> {
     const { configurations, defaultName, problems } = await this.inspect(projectId);

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { groupsOf } from '../../protocol/workbench/layout.ts';
@@ -20,6 +20,17 @@ async function ready(starting: Promise<{ processId: string }>) {
   return { processId, url: process.url };
 }
 const textAt = async (url: string) => (await fetch(url)).text();
+
+test("a saved command runs in the project's Python environment", async () => {
+  const { projectId, path } = await berth.openProject({
+    '.venv/pyvenv.cfg': '',
+    '.venv/bin/python3': '#!/bin/sh\necho inside',
+  });
+  chmodSync(join(path, '.venv/bin/python3'), 0o755);
+  await berth.call('configuration_save', { projectId, name: 'app', command: 'python3 app.py' });
+  const { processId } = await berth.call('project_run', { projectId });
+  expect((await berth.call('process_wait', { processId })).text).toContain('inside');
+});
 
 test('a dev server starts once, restarts under its id, shows its crash and stops whole', async () => {
   const { projectId } = await berth.openProject(APP);
@@ -142,12 +153,14 @@ describe('a new project', () => {
     const parent = scratchFolder({ 'outside.txt': 'outside' });
     expect((await berth.cli(['new', 'my site'], { cwd: parent })).exitCode).toBe(0);
     const path = join(parent, 'my site');
-    writeFiles(path, { '.env': 'made-up', 'é.txt': 'accent' });
+    writeFiles(path, { '.env': 'made-up', 'é.txt': 'accent', 'à b/index.html': Buffer.from('café', 'latin1') });
     symlinkSync('../outside.txt', join(path, 'link.txt'));
     const { projectId } = await berth.call('project_open', { path });
     const { url } = await ready(berth.call('project_run', { projectId }));
     expect(await textAt(url)).toContain('It works');
     expect(await textAt(`${url}é.txt`)).toBe('accent');
+    const folder = await fetch(`${url}à b?x=1`);
+    expect([decodeURI(folder.url), folder.headers.get('content-type')]).toEqual([`${url}à b/?x=1`, 'text/html']);
     for (const name of ['.env', '%2eenv', 'link.txt', '..%2foutside.txt'])
       expect((await fetch(url + name)).status).toBe(404);
   });

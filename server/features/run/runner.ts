@@ -1,10 +1,11 @@
+import { delimiter, join } from 'node:path';
 import type { Core, Subject } from '../../core/index.ts';
 import type { Caller } from '../../protocol/caller.ts';
 import { DEV_SERVERS } from '../../protocol/processes/process-status.ts';
 import type { RunConfiguration } from '../../protocol/processes/run.ts';
 import { quoteForShell } from '../../protocol/processes/shell.ts';
 import { fullCommand, type Processes } from '../process/index.ts';
-import type { Projects } from '../project/index.ts';
+import { type Projects, virtualEnvironmentOf } from '../project/index.ts';
 import type { Spaces } from '../spaces/index.ts';
 import type { Configurations } from './configurations.ts';
 import { withPort } from './port-flag.ts';
@@ -58,6 +59,11 @@ export class Runner {
       ...(await processes.environmentOf(projectId)),
       ...configuration.env,
     };
+    const root = projects.get(projectId).path;
+    // A command saved before the first install names the system's Python.
+    const python = configuration.source === 'saved' && !configuration.env?.PATH && virtualEnvironmentOf(root);
+    if (python)
+      env.PATH = [join(root, python.folder, 'bin'), env.PATH ?? this.core.children.environment().PATH].join(delimiter);
     if (configuration.source !== 'saved')
       await requireProgram(configuration.command, env.PATH ?? this.core.children.environment().PATH);
     const previous = processes.runNamed(projectId, name);

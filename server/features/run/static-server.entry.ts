@@ -1,8 +1,9 @@
+import { isUtf8 } from 'node:buffer';
 import { once } from 'node:events';
-import { readdirSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { join, relative, sep } from 'node:path';
+import { dirname, join, posix, relative, sep } from 'node:path';
 import sirv from 'sirv';
 import { isSecretPath } from '../../core/index.ts';
 
@@ -25,6 +26,10 @@ function isWithheld(root: string, path: string): boolean {
   });
 }
 
+function isFile(path: string): boolean {
+  return existsSync(path) && statSync(path).isFile();
+}
+
 function refuse(response: ServerResponse, status: number, message: string): void {
   response.writeHead(status, { 'content-type': 'text/plain; charset=utf-8' }).end(message);
 }
@@ -45,7 +50,16 @@ export async function serveFolder(folder: string, port: number | undefined): Pro
     if (!LOCAL_HOST.test(request.headers.host ?? '')) return refuse(response, 403, 'Use localhost.');
     const [encoded = ''] = (request.url ?? '').split('?');
     try {
-      if (encoded.includes('#') || isWithheld(root, decodeURI(encoded))) return refuse(response, 404, 'No such file.');
+      const path = decodeURI(encoded);
+      if (encoded.includes('#') || isWithheld(root, path)) return refuse(response, 404, 'No such file.');
+      const file = SUFFIXES.map((suffix) => join(root, path + suffix)).find(isFile);
+      // A folder's page finds its relative links only from behind the slash.
+      if (file && dirname(file) === join(root, path) && !path.endsWith('/')) {
+        const location = `./${posix.basename(encoded)}/${request.url?.slice(encoded.length)}`;
+        return void response.writeHead(302, { location }).end();
+      }
+      // sirv's own charset would win over the one that the page declares.
+      if (file && /\.html?$/.test(file) && !isUtf8(readFileSync(file))) response.setHeader('content-type', 'text/html');
       serve(request, response);
     } catch {
       refuse(response, 400, 'That is not a valid path.');
@@ -54,6 +68,6 @@ export async function serveFolder(folder: string, port: number | undefined): Pro
   const listen = (on: number): Promise<unknown> => once(server.listen(on, '127.0.0.1'), 'listening');
   await (port === undefined ? listen(USUAL_PORT).catch(() => listen(0)) : listen(port));
   const pages = readdirSync(root).filter((name) => name.endsWith('.html'));
-  const page = pages.includes('index.html') ? '' : encodeURIComponent(pages[0] ?? '');
+  const page = pages.includes('index.html') ? '' : encodeURI(pages[0] ?? '');
   console.log(`Serving ${root} at http://localhost:${(server.address() as AddressInfo).port}/${page}`);
 }

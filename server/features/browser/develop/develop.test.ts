@@ -94,3 +94,14 @@ test("an agent's and a person's steps become a Puppeteer test that repeats them"
     Array(2).fill('boat="Petrel"`\\&size=L&gift=on&note=hi&log=flag.menu.twice.stowed.slid.papers.signed.'),
   );
 });
+
+test('a script is looked for first in the folder that its server serves', async () => {
+  const { projectId, spaceId } = await berth.openProject({ 'docs/index.html': '', 'docs/app.js': '', 'app.js': '' });
+  await berth.call('settings_set', { key: 'run.openPage', value: 'never' });
+  await berth.call('configuration_save', { projectId, name: 'site', command: 'berth static docs --port 0' });
+  const { processId } = await berth.call('project_run', { projectId, name: 'site' });
+  const { url } = (await berth.call('process_wait', { processId })).process;
+  const { tabId } = await berth.call('tab_open', { spaceId, url });
+  const { source } = await berth.call('tab_find_source', { tabId, url: new URL('app.js', url).href, line: 1 });
+  expect(source?.path).toBe('docs/app.js');
+});

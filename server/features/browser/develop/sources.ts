@@ -1,8 +1,11 @@
 import { readFile, stat } from 'node:fs/promises';
+import { join } from 'node:path';
 import type { Protocol } from 'puppeteer-core';
 import type { SourcePlace, StackFrame } from '../../../protocol/browser/browser.ts';
+import type { Processes } from '../../process/index.ts';
 import type { Projects } from '../../project/index.ts';
 import { loadResource } from '../requests/resource.ts';
+import { originOf } from '../tabs/address.ts';
 import { type FrameSession, ignore, type LivePage } from '../tabs/live-page.ts';
 
 const MAX_MAP_BYTES = 64 * 1024 * 1024;
@@ -49,15 +52,20 @@ async function readMap(session: FrameSession, url: string): Promise<string | und
 
 /** Finds the line of a project's file that a line in a page came from. */
 export class Sources {
-  constructor(private readonly projects: Projects) {}
+  constructor(
+    private readonly projects: Projects,
+    private readonly processes: Processes,
+  ) {}
 
   async locate(page: LivePage, projectId: string, position: Position): Promise<SourcePlace | null> {
     const original = await this.unmap(page, position).catch(ignore);
-    return this.inProject(projectId, original ?? position);
+    const served = this.processes.folderServedAt(projectId, originOf(position.url) ?? '');
+    return this.inProject(projectId, original ?? position, served);
   }
 
-  async inProject(projectId: string, { url, line, column }: Position): Promise<SourcePlace | null> {
-    for (const candidate of candidatePaths(url)) {
+  /** `served` is the folder that the server's addresses start from, as in a monorepo's package. */
+  async inProject(projectId: string, { url, line, column }: Position, served?: string): Promise<SourcePlace | null> {
+    for (const candidate of candidatePaths(url).flatMap((each) => (served ? [join(served, each), each] : each))) {
       const file = await this.projects.resolve(projectId, candidate).catch(ignore);
       if (file && (await stat(file.absolute).catch(ignore))?.isFile()) return { path: file.path, line, column };
     }
