@@ -33,7 +33,8 @@ export class Apps {
   /** The worktree takes the project's saved run configurations, but keeps its own port. */
   async configure({ projectId, worktreeProjectId }: AttemptRecord): Promise<void> {
     const { configurations } = this.services.run;
-    const { configurations: all, defaultName } = await configurations.inspect(projectId);
+    const { configurations: all } = await configurations.inspect(projectId);
+    const serverName = await configurations.serverName(projectId);
     for (const { name, command, folder, env, source } of all) {
       if (source !== 'saved') continue;
       const { PORT: _port, ...rest } = env;
@@ -42,7 +43,7 @@ export class Apps {
         command,
         folder,
         env: rest,
-        isDefault: name === defaultName,
+        isDefault: name === serverName,
       });
     }
   }
@@ -51,12 +52,12 @@ export class Apps {
   async start(record: AttemptRecord, install: boolean): Promise<void> {
     const { run, git, processes } = this.services;
     const projectId = record.worktreeProjectId;
-    const { defaultName } = await run.configurations.inspect(projectId);
-    if (defaultName === null || defaultName === 'test') return;
+    const name = await run.configurations.serverName(projectId);
+    if (name === undefined || name === 'test') return;
     await this.stopServer(record);
     // Nothing holds its port while the server is down, as during the tests.
     const port = (await git.worktrees.freePort(projectId)) ?? record.port;
-    const { processId } = await run.start({ projectId, install, restart: true }, await this.callerOf(record));
+    const { processId } = await run.start({ projectId, name, install, restart: true }, await this.callerOf(record));
     await this.store.save(record, { processId, port });
     // A quick server has its address before the record names it.
     this.follow(processes.get(processId));

@@ -127,6 +127,49 @@ test('attempts start from uncommitted work, and a merge keeps it, staged or not,
   expect(repository.read('word.txt')).toBe('green\n');
 });
 
+test('a second merge brings what changed since the first, unless that was undone', async () => {
+  const { repository, projectId } = await openRepository(berth, PLAIN);
+  const [{ agentId, path }] = (await run(projectId, ['red'])) as [Attempt];
+  const merge = async (expected: string) => {
+    const { conflicts, undoCheckpointId } = await berth.call('attempt_merge', { agentId });
+    expect([conflicts, repository.read('word.txt')]).toEqual([[], expected]);
+    return undoCheckpointId;
+  };
+  await berth.call('checkpoint_restore', { checkpointId: await merge('red\n') });
+  await merge('red\n');
+  for (const word of ['pink\n', 'plain\n']) {
+    new TestRepository(path).write({ 'word.txt': word });
+    await merge(word);
+  }
+});
+
+test('an attempt runs no saved command as its server, and gets its task though its server cannot start', async () => {
+  const { projectId } = await openRepository(berth, PLAIN);
+  await berth.call('configuration_save', { projectId, name: 'deploy', command: 'true' });
+  expect((await run(projectId, ['red']))[0]!.processId).toBeNull();
+  const broken = await openRepository(berth, PLAIN);
+  broken.repository.write({ '.gitignore': 'site\n', 'site/a': '' });
+  await berth.call('configuration_save', {
+    ...{ projectId: broken.projectId, name: 'app', command: 'true' },
+    folder: 'site',
+    isDefault: true,
+  });
+  const [attempt] = await run(broken.projectId, ['red']);
+  expect(new TestRepository(attempt!.path).read('word.txt')).toBe('red\n');
+});
+
+test("the project's policies hold in a worktree that the user made", async () => {
+  const { projectId } = await openRepository(berth, PLAIN);
+  await berth.call('policy_create', {
+    onlyProjectId: projectId,
+    rule: { kind: 'models', allow: ['test/red'] },
+    action: 'block',
+  });
+  const made = await berth.call('git_worktree_create', { projectId, branch: 'mine' });
+  const asking = berth.call('model_complete', { projectId: made.projectId, model: 'test/blue', prompt: 'Hello' });
+  await expect(asking).rejects.toThrow('was blocked');
+});
+
 test('neither a merge nor a clean-up loses work', async () => {
   const { repository, projectId } = await openRepository(berth, PLAIN);
   const [red, green, idle] = await run(projectId, ['red', 'green', 'plain']);

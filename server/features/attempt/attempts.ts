@@ -94,8 +94,9 @@ export class Attempts {
     const commit = await git.snapshots.take(worktreeProjectId, titleOf(record), actor);
     const label = `Before merging attempt ${number}`;
     const { checkpointId } = await checkpoints.create(projectId, { label, signal: actor.signal });
-    const conflicts = await git.snapshots.apply(projectId, base, commit, branch, actor);
-    await this.store.save(record, { isMerged: true });
+    const merging = { base, commit, label: branch, earlier: record.merges ?? [] };
+    const { conflicts, merges } = await git.snapshots.apply(projectId, merging, actor);
+    await this.store.save(record, { isMerged: true, merges });
     return { conflicts, undoCheckpointId: checkpointId };
   }
 

@@ -29,9 +29,12 @@ export class Progress {
   begin(record: AttemptRecord): Promise<void> {
     return this.inPlaceOfOtherWork(record, async (signal) => {
       await copyDependencies(this.core, this.services.git, record, signal);
-      await this.apps.configure(record);
-      await this.apps.start(record, await this.isUnattended(record));
-      await this.store.save(record, { phase: 'working' });
+      const install = await this.isUnattended(record);
+      const starting = this.apps.configure(record).then(() => this.apps.start(record, install));
+      // The task may well be to make the app start.
+      const problem = await starting.then(() => null, messageOf);
+      signal.throwIfAborted();
+      await this.store.save(record, { phase: 'working', problem });
       await this.services.agents.send(record.agentId, record.unsent ?? '', { caller: CLI_CALLER, signal });
       await this.store.save(record, { unsent: undefined });
     });

@@ -1,6 +1,7 @@
 import { Collection, type Core, Emitter } from '../../core/index.ts';
 import type { Attempt } from '../../protocol/agents/attempts.ts';
 import { ToolError } from '../../protocol/result.ts';
+import type { Applied } from '../git/index.ts';
 import type { Services } from './services.ts';
 
 interface Used {
@@ -12,6 +13,7 @@ interface Used {
 export interface AttemptRecord extends Omit<Attempt, 'tokens' | 'cost'> {
   /** The whole task, until its agent has it. */
   unsent?: string | undefined;
+  merges?: Applied[];
   /** By model. */
   used: Record<string, Used>;
 }
@@ -68,7 +70,7 @@ export class Store {
     }
   }
 
-  viewOf({ unsent: _unsent, used, ...shown }: AttemptRecord): Attempt {
+  viewOf({ unsent: _unsent, merges: _merges, used, ...shown }: AttemptRecord): Attempt {
     const costs = Object.entries(used).map(([model, tokens]) => this.services.usage.costOf(model, tokens));
     const isPriced = costs.length > 0 && !costs.includes(null);
     return {

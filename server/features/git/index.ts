@@ -16,6 +16,7 @@ import { Snapshots } from './worktrees/snapshots.ts';
 import { type WorktreeServices, Worktrees } from './worktrees/worktrees.ts';
 
 export type { Actor } from './repository/repositories.ts';
+export type { Applied } from './worktrees/snapshots.ts';
 export type { GitService, Worktrees };
 
 export async function createGit(
@@ -26,6 +27,7 @@ export async function createGit(
   const prompts = new Prompts(core);
   const repositories = new Repositories(core, projects, editor, prompts);
   const worktrees = new Worktrees(core, repositories, services);
+  await worktrees.load();
   const live = new LiveStatus(repositories, watcher);
   const parts = { repositories, projects, checkpoints, editor };
   core.settings.define('git.inlineBlame', {

@@ -1,5 +1,6 @@
 import { type Core, isReadOnly } from '../../core/index.ts';
 import { ToolError } from '../../protocol/result.ts';
+import type { GitService } from '../git/index.ts';
 import type { Models } from '../model/index.ts';
 import type { Projects } from '../project/index.ts';
 import type { Ledger } from '../usage/index.ts';
@@ -13,9 +14,9 @@ import { policyTools } from './tools.ts';
 
 export async function createPolicy(
   core: Core,
-  { models, usage, projects }: { models: Models; usage: Ledger; projects: Projects },
+  { models, usage, projects, git }: { models: Models; usage: Ledger; projects: Projects; git: GitService },
 ) {
-  const policies = new Policies(core.db);
+  const policies = new Policies(core.db, git.worktrees);
   await policies.load();
   const limits = new Limits(usage);
   const notices = new Notices();

@@ -2,6 +2,7 @@ import { Collection, type Database } from '../../core/index.ts';
 import { Policy } from '../../protocol/models/policies.ts';
 import { DEFAULT_POLICY_ID, isTextRule } from '../../protocol/models/policy-rules.ts';
 import { messageOf, ToolError } from '../../protocol/result.ts';
+import type { Worktrees } from '../git/index.ts';
 
 const DEFAULT_POLICY: Policy = {
   policyId: DEFAULT_POLICY_ID,
@@ -27,7 +28,10 @@ function check({ rule, action }: Policy): void {
 export class Policies {
   readonly all = new Collection<Policy>();
 
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly worktrees: Worktrees,
+  ) {}
 
   async load(): Promise<void> {
     this.all.set(DEFAULT_POLICY_ID, DEFAULT_POLICY);
@@ -41,8 +45,12 @@ export class Policies {
     return policy;
   }
 
+  /** A worktree holds its project's code, and so falls under its policies too. */
   inForce(projectId: string | undefined): Policy[] {
-    return this.all.values().filter((policy) => policy.isEnabled && (policy.projectId ?? projectId) === projectId);
+    const lineage = projectId === undefined ? undefined : this.worktrees.lineageOf(projectId);
+    return this.all
+      .values()
+      .filter((each) => each.isEnabled && (each.projectId === null || lineage?.has(each.projectId)));
   }
 
   async save(policy: Policy): Promise<void> {

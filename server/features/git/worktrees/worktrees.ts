@@ -57,6 +57,8 @@ export interface WorktreeRequest {
 export class Worktrees {
   private readonly filesToCopy: Setting<string[]>;
   private readonly creating = new Mutex();
+  /** By a worktree's root, the project that it was made from. */
+  private readonly parents = new Map<string, string>();
 
   constructor(
     private readonly core: Core,
@@ -75,6 +77,21 @@ export class Worktrees {
       );
       return row ? { PORT: String(row.port) } : {};
     });
+  }
+
+  async load(): Promise<void> {
+    for (const { root, parentProjectId } of await this.core.db.worktree.findMany())
+      this.parents.set(root, parentProjectId);
+  }
+
+  /** A project, and those that it is a worktree of. */
+  lineageOf(projectId: string): Set<string> {
+    const lineage = new Set([projectId]);
+    for (const each of lineage) {
+      const path = this.services.projects.all.get(each)?.path;
+      for (const [root, parent] of this.parents) if (path && pathWithin(root, path) !== undefined) lineage.add(parent);
+    }
+    return lineage;
   }
 
   async list(projectId: string): Promise<Worktree[]> {
@@ -137,6 +154,7 @@ export class Worktrees {
           ? ['--track', '-b', branch, root, `refs/remotes/${remote.name}`]
           : ['-b', branch, root, baseCommit];
         await loud.run(['worktree', 'add', ...(exists ? [root, branch] : making)]);
+        this.parents.set(root, parentProjectId);
         const copied = await copyIgnored(git, copy, parentRoot, root);
         await mkdir(join(root, prefix), { recursive: true });
         const { projectId, path } = await projects.open(join(root, prefix));
@@ -239,6 +257,7 @@ export class Worktrees {
       return isDeleted ? null : branch;
     });
     await this.core.db.worktree.deleteMany({ where: { root } });
+    this.parents.delete(root);
     for (const project of within) await this.forget(project.projectId);
     return { keptBranch };
   }
