@@ -56,7 +56,12 @@ export const ChatBody = z.object({
       z.object({ type: z.enum(['text', 'json_object']) }),
       z.object({
         type: z.literal('json_schema'),
-        json_schema: z.object({ name: z.string(), description: z.string().optional(), schema: Schema.optional() }),
+        json_schema: z.object({
+          name: z.string(),
+          description: z.string().optional(),
+          schema: Schema.optional(),
+          strict: z.boolean().nullish(),
+        }),
       }),
     ])
     .nullish(),
@@ -142,6 +147,8 @@ export function chatRequestOf(body: ChatBody): ChatRequest {
     parallel_tool_calls,
     top_k,
   } = body;
+  // The SDKs would make every schema strict, and OpenAI then refuses one with an optional property.
+  const strictJsonSchema = (format?.type === 'json_schema' && format.json_schema.strict) ?? false;
   return withoutBlanks({
     prompt: promptOf(body.messages),
     tools: body.tools?.map(({ function: { parameters = { type: 'object', properties: {} } as const, ...tool } }) =>
@@ -163,8 +170,13 @@ export function chatRequestOf(body: ChatBody): ChatRequest {
     seed: body.seed,
     stopSequences: body.stop == null ? undefined : [body.stop].flat(),
     providerOptions: {
-      openai: withoutBlanks({ store: false, reasoningEffort, parallelToolCalls: parallel_tool_calls }),
-      openaiCompatible: withoutBlanks({ reasoningEffort, parallel_tool_calls, top_k }),
+      openai: withoutBlanks({
+        store: false,
+        strictJsonSchema,
+        reasoningEffort,
+        parallelToolCalls: parallel_tool_calls,
+      }),
+      openaiCompatible: withoutBlanks({ strictJsonSchema, reasoningEffort, parallel_tool_calls, top_k }),
       anthropic: withoutBlanks({ disableParallelToolUse: parallel_tool_calls === false || undefined }),
     },
   });

@@ -54,6 +54,29 @@ test("messages, images and sampling options reach the provider, with its own key
   expect(model.heard[0].headers.authorization).toBe('Bearer provider-key');
 });
 
+test('a schema is strict only if asked, and OpenAI gets the options that its newer API lacks', async () => {
+  await berth.call('model_provider_add', {
+    name: 'openai',
+    kind: 'openai',
+    baseUrl: model.baseUrl,
+    apiKey: 'provider-key',
+  });
+  for (const [name, strict] of [
+    [MODEL, undefined],
+    ['openai/scripted', undefined],
+    [MODEL, true],
+  ]) {
+    model.script('{}');
+    const response_format = { type: 'json_schema', json_schema: { name: 'a', schema: { type: 'object' }, strict } };
+    await client.chat.completions.create({ ...HELLO, model: name, response_format, stop: 'END' });
+    expect(model.heard[0].body).toMatchObject({
+      stop: ['END'],
+      response_format: { json_schema: { strict: strict ?? false } },
+    });
+    expect(model.heard[0].raw).not.toContain('strictJsonSchema');
+  }
+});
+
 test.each(['openai-compatible', 'anthropic', 'google', 'ollama'])(
   'a tool call from %s is streamed, and its result is sent back',
   async (kind) => {

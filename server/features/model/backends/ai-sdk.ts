@@ -1,3 +1,4 @@
+import type { OpenAIProvider } from '@ai-sdk/openai';
 import type { LanguageModelV3, LanguageModelV3Prompt, ProviderV3 } from '@ai-sdk/provider';
 import { LRUCache } from 'lru-cache';
 import type { Provider, ProviderKind } from '../../../protocol/models/models.ts';
@@ -34,10 +35,21 @@ async function sdkFor({ provider, key, silenceMs }: Access): Promise<ProviderV3>
   }
 }
 
-async function languageModelOf(access: Access, modelId: string): Promise<LanguageModelV3> {
+/** OpenAI's Responses API has none of these, and its SDK drops them. */
+function needsChatCompletions({ stopSequences, seed, presencePenalty, frequencyPenalty }: ChatRequest): boolean {
+  return Boolean(stopSequences?.length || presencePenalty || frequencyPenalty) || seed !== undefined;
+}
+
+async function newModel(access: Access, modelId: string, isChatApi: boolean): Promise<LanguageModelV3> {
+  const sdk = await sdkFor(access);
+  return isChatApi ? (sdk as OpenAIProvider).chat(modelId) : sdk.languageModel(modelId);
+}
+
+async function languageModelOf(access: Access, modelId: string, request: ChatRequest): Promise<LanguageModelV3> {
   const known = languageModels.get(access.provider) ?? new LRUCache({ max: 20 });
-  const id = JSON.stringify([access.key, access.silenceMs, modelId]);
-  const model = known.get(id) ?? (await sdkFor(access)).languageModel(modelId);
+  const isChatApi = access.provider.kind === 'openai' && needsChatCompletions(request);
+  const id = JSON.stringify([access.key, access.silenceMs, modelId, isChatApi]);
+  const model = known.get(id) ?? (await newModel(access, modelId, isChatApi));
   languageModels.set(access.provider, known.set(id, model));
   return model;
 }
@@ -68,7 +80,7 @@ export function sdkBackend(access: Access): Backend {
     list: () => listModels(access),
     facts: (modelId) => factsOf(access, modelId),
     async *chat(modelId, request) {
-      const model = await languageModelOf(access, modelId);
+      const model = await languageModelOf(access, modelId, request);
       yield* (await model.doStream({ ...tune(provider.kind, request), abortSignal })).stream;
     },
     async embed(modelId, values) {
