@@ -8,12 +8,27 @@ import { openSource } from './open.ts';
 
 export type Place = { projectId: string } | { library: true };
 
+function askToReplace(name: string): Promise<boolean | undefined> {
+  return choose({
+    title: `${name} has been added before`,
+    choices: [
+      { value: false, label: 'Keep both' },
+      { value: true, label: 'Replace', variant: 'primary' },
+    ],
+  });
+}
+
 export async function addFiles(place: Place, files: File[]): Promise<void> {
+  const projectId = 'projectId' in place ? place.projectId : null;
+  const listed = await tryTo('list the documents', call('knowledge_documents', projectId ? { projectId } : {}));
+  const taken = new Set(listed?.documents.filter((each) => each.projectId === projectId).map(({ name }) => name));
   for (const file of files) {
+    const replace = taken.has(file.name) && (await askToReplace(file.name));
+    if (replace === undefined) continue;
     const dismiss = toast(`Reading ${file.name}…`, { durationMs: Number.POSITIVE_INFINITY });
     await tryTo(`add ${file.name}`, async () => {
       if (file.size > MAX_DOCUMENT_BYTES) throw new Error(`It is over ${formatBytes(MAX_DOCUMENT_BYTES)}. Split it.`);
-      await call('knowledge_upload', { ...place, name: file.name, data: await base64Of(file) });
+      await call('knowledge_upload', { ...place, name: file.name, replace, data: await base64Of(file) });
     });
     dismiss();
   }

@@ -62,6 +62,15 @@ test('what cannot be read is refused with the reason, and nothing is kept', asyn
   expect((await berth.call('knowledge_documents', { projectId })).documents).toEqual([]);
 });
 
+test('an upload under a taken name is kept beside it, unless it is to replace it', async () => {
+  const { projectId } = await berth.openProject();
+  const upload = (text: string, replace = false) =>
+    berth.call('knowledge_upload', { projectId, name: 'refunds.md', data: btoa(text), replace });
+  const { documentId } = await upload('30 days');
+  expect(await upload('Two weeks', true)).toMatchObject({ documentId, characters: 9 });
+  expect((await upload('None')).name).toBe('refunds 2.md');
+});
+
 test("the library is every project's, a reference document one project's, and either can be updated and removed", async () => {
   const [mine, other] = [await berth.openProject(), await berth.openProject()];
   const folder = scratchFolder({ 'style.md': 'Herons wade.', 'a/style.md': 'Herons fly.', 'own.md': 'Herons nest.' });

@@ -11,6 +11,7 @@ const MAX_DOCUMENTS = 2000;
 const MAX_NAME = 150;
 
 interface NewDocument {
+  replace?: boolean;
   /** Null for the library. */
   projectId: string | null;
   name: string;
@@ -76,11 +77,13 @@ export class Documents {
     return this.addText(document, await extract(this.core.paths.entry('extractor'), document.name, bytes, signal));
   }
 
-  /** A document from the same origin is replaced. Another of the same name is kept, and the new one numbered. */
-  addText({ projectId, name, origin }: NewDocument, text: string): Promise<ReferenceDocument> {
+  /** A document from the same origin is replaced. Without `replace`, another of the same name is kept, and the new one numbered. */
+  addText({ projectId, name, origin, replace }: NewDocument, text: string): Promise<ReferenceDocument> {
     return this.turn.runExclusive(async () => {
       const others = (await this.list(projectId)).filter((each) => each.projectId === projectId);
-      const earlier = others.find((each) => origin !== null && each.origin === origin);
+      const earlier = others.find(
+        (each) => (origin !== null && each.origin === origin) || (replace && each.name === name),
+      );
       if (!earlier && others.length >= MAX_DOCUMENTS)
         throw new ToolError('LIMIT_EXCEEDED', `There are ${MAX_DOCUMENTS} documents here already. Remove some first.`);
       const documentId = earlier?.documentId ?? newId('document');

@@ -45,12 +45,21 @@ export function documentTools(core: Core, documents: Documents, projects: Projec
     knowledge_upload: defineTool({
       description: 'Add a document from its bytes.',
       capabilities: ['owner'],
-      input: z.object({ ...Place, name: Name.describe("The file's name"), data: z.base64().describe('In Base64') }),
+      input: z.object({
+        ...Place,
+        name: Name.describe("The file's name"),
+        data: z.base64().describe('In Base64'),
+        replace: z.boolean().default(false).describe('Update the document of that name, if there is one'),
+      }),
       output: ReferenceDocument,
       unlogged: ['data'],
       timeoutMs: READING_MS,
-      run: ({ name, data, ...place }, { signal }) =>
-        documents.addBytes({ projectId: ownerOf(place), name, origin: null }, Buffer.from(data, 'base64'), signal),
+      run: ({ name, data, replace, ...place }, { signal }) =>
+        documents.addBytes(
+          { projectId: ownerOf(place), name, origin: null, replace },
+          Buffer.from(data, 'base64'),
+          signal,
+        ),
     }),
     knowledge_save_tab: defineTool({
       description: "Add a browser tab's main text to a project or the library. Again, it updates it.",
