@@ -9,13 +9,22 @@ import { newWindow } from './testing/workbench.ts';
 const user = scratchFolder({ 'package.json': '{"type":"module"}' });
 const bin = join(user, 'node_modules/.bin/berth');
 
+/** A folder with this clone's SQLite as a prebuilt file. Where none can be downloaded, it would else be compiled again. */
+function localPrebuilds(): string {
+  const [folder, sqlite] = [scratchFolder(), 'node_modules/better-sqlite3'];
+  const { version } = JSON.parse(readFileSync(`${sqlite}/package.json`, 'utf8'));
+  const name = `better-sqlite3-v${version}-node-v${process.versions.modules}-${process.platform}-${process.arch}.tar.gz`;
+  execFileSync('tar', ['-czf', join(folder, name), '-C', sqlite, 'build/Release/better_sqlite3.node']);
+  return folder;
+}
+
 beforeAll(() => {
   execFileSync('npm', ['pack', '--ignore-scripts', '--pack-destination', user], { stdio: 'pipe' });
   const tarball = readdirSync(user).find((name) => name.endsWith('.tgz'));
   execFileSync('npm', ['install', '--prefer-offline', `./${tarball}`], {
     cwd: user,
     stdio: 'pipe',
-    env: { ...process.env, JOBS: 'max' },
+    env: { ...process.env, JOBS: 'max', npm_config_better_sqlite3_local_prebuilds: localPrebuilds() },
   });
 }, 600_000);
 
