@@ -27,7 +27,7 @@ interface Draft {
   isDefault: boolean;
 }
 
-function draftOf(original: RunConfiguration | undefined, defaultName: string | null): Draft {
+function draftOf(original: RunConfiguration | undefined, serverName: string | null): Draft {
   const { name = '', command = '', folder = '', env = {} } = original ?? {};
   const variables = Object.entries(env).map(
     ([key, value]) => `${key}=${/\n|^["' ]| $/.test(value) ? `"${value}"` : value}`,
@@ -38,7 +38,7 @@ function draftOf(original: RunConfiguration | undefined, defaultName: string | n
     command,
     folder,
     variables: variables.join('\n'),
-    isDefault: defaultName === null || name === defaultName,
+    isDefault: name === serverName,
   };
 }
 
@@ -52,17 +52,17 @@ export default function ConfigurationsDialog({
   const { data, error, reload } = useQuery('project_inspect', { projectId });
   const [edited, setDraft] = useState<Draft>();
   const [failure, setFailure] = useState<string>();
-  const { configurations = [], defaultName = null } = data ?? {};
+  const { configurations = [], defaultName = null, serverName = null } = data ?? {};
   const draft =
     edited ??
     draftOf(
       configurations.find(({ name }) => name === defaultName),
-      defaultName,
+      serverName,
     );
   const { original, name, command, folder, variables, isDefault } = draft;
   const change = (fields: Partial<Draft>): void => setDraft({ ...draft, ...fields });
   const select = (configuration: RunConfiguration | undefined): void => {
-    setDraft(draftOf(configuration, defaultName));
+    setDraft(draftOf(configuration, serverName));
     setFailure(undefined);
   };
   const savedName = original?.source === 'saved' ? original.name : undefined;
@@ -142,7 +142,7 @@ export default function ConfigurationsDialog({
                 />
               </Field>
               <Checkbox
-                label="Run starts this one"
+                label="Default: Run and attempts start this one"
                 checked={isDefault}
                 onChange={(checked) => change({ isDefault: checked })}
               />

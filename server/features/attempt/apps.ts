@@ -33,8 +33,7 @@ export class Apps {
   /** The worktree takes the project's saved run configurations, but keeps its own port. */
   async configure({ projectId, worktreeProjectId }: AttemptRecord): Promise<void> {
     const { configurations } = this.services.run;
-    const { configurations: all } = await configurations.inspect(projectId);
-    const serverName = await configurations.serverName(projectId);
+    const { configurations: all, serverName } = await configurations.inspect(projectId);
     for (const { name, command, folder, env, source } of all) {
       if (source !== 'saved') continue;
       const { PORT: _port, ...rest } = env;
@@ -52,8 +51,8 @@ export class Apps {
   async start(record: AttemptRecord, install: boolean): Promise<void> {
     const { run, git, processes } = this.services;
     const projectId = record.worktreeProjectId;
-    const name = await run.configurations.serverName(projectId);
-    if (name === undefined || name === 'test') return;
+    const { serverName: name } = await run.configurations.inspect(projectId);
+    if (name === null || name === 'test') return;
     await this.stopServer(record);
     // Nothing holds its port while the server is down, as during the tests.
     const port = (await git.worktrees.freePort(projectId)) ?? record.port;

@@ -136,7 +136,9 @@ test('a second merge brings what changed since the first, unless that was undone
     return undoCheckpointId;
   };
   await berth.call('checkpoint_restore', { checkpointId: await merge('red\n') });
-  await merge('red\n');
+  repository.write({ 'word.txt': 'mine\n' });
+  expect((await berth.call('attempt_merge', { agentId })).conflicts).toEqual(['word.txt']);
+  await berth.call('git_resolve', { projectId, path: 'word.txt', take: 'theirs' });
   for (const word of ['pink\n', 'plain\n']) {
     new TestRepository(path).write({ 'word.txt': word });
     await merge(word);

@@ -95,8 +95,8 @@ export class Attempts {
     const label = `Before merging attempt ${number}`;
     const { checkpointId } = await checkpoints.create(projectId, { label, signal: actor.signal });
     const merging = { base, commit, label: branch, earlier: record.merges ?? [] };
-    const { conflicts, merges } = await git.snapshots.apply(projectId, merging, actor);
-    await this.store.save(record, { isMerged: true, merges });
+    const conflicts = await git.snapshots.apply(projectId, merging, actor);
+    await this.store.save(record, { isMerged: true, merges: [...merging.earlier, commit] });
     return { conflicts, undoCheckpointId: checkpointId };
   }
 

@@ -1,7 +1,6 @@
 import { Collection, type Core, Emitter } from '../../core/index.ts';
 import type { Attempt } from '../../protocol/agents/attempts.ts';
 import { ToolError } from '../../protocol/result.ts';
-import type { Applied } from '../git/index.ts';
 import type { Services } from './services.ts';
 
 interface Used {
@@ -13,7 +12,8 @@ interface Used {
 export interface AttemptRecord extends Omit<Attempt, 'tokens' | 'cost'> {
   /** The whole task, until its agent has it. */
   unsent?: string | undefined;
-  merges?: Applied[];
+  /** The commits that have been merged into the project. */
+  merges?: string[];
   /** By model. */
   used: Record<string, Used>;
 }

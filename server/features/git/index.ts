@@ -16,7 +16,6 @@ import { Snapshots } from './worktrees/snapshots.ts';
 import { type WorktreeServices, Worktrees } from './worktrees/worktrees.ts';
 
 export type { Actor } from './repository/repositories.ts';
-export type { Applied } from './worktrees/snapshots.ts';
 export type { GitService, Worktrees };
 
 export async function createGit(

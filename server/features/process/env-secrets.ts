@@ -16,7 +16,7 @@ const MIN_CHARACTERS = 6;
 const MAX_FILE_BYTES = 1024 * 1024;
 /** One script often starts all of a monorepo's packages, such as `apps/shop/api`. */
 const PACKAGE_DEPTH = 3;
-const HOLDS_NO_PACKAGE = /^(\..*|node_modules|vendor|venv|target|dist|build|public|src)$/;
+const HOLDS_NO_PACKAGE = /^(\..*|node_modules|vendor|venv|target|dist|build|out)$/;
 
 async function envFilesIn(folder: string, depth: number): Promise<string[]> {
   const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);

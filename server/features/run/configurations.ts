@@ -28,16 +28,9 @@ export class Configurations {
     });
     const detected = details.configurations.filter(({ name }) => !rows.some((row) => row.name === name));
     const server = details.configurations.find(({ source }) => source === 'server');
-    const defaultName = (rows.find((row) => row.isDefault) ?? server ?? rows[0])?.name ?? null;
-    return { ...details, configurations: [...saved, ...detected], defaultName };
-  }
-
-  /** The dev server: the one marked as default, or else one that was detected. Any other may be a deployment. */
-  async serverName(projectId: string): Promise<string | undefined> {
-    const marked = await this.db.runConfiguration.findFirst({ where: { projectId, isDefault: true } });
-    if (marked) return marked.name;
-    const { detect } = await import('./detection/detect.ts');
-    return (await detect(this.projects, projectId)).configurations.find(({ source }) => source === 'server')?.name;
+    const serverName = (rows.find((row) => row.isDefault) ?? server)?.name ?? null;
+    const defaultName = serverName ?? rows[0]?.name ?? null;
+    return { ...details, configurations: [...saved, ...detected], defaultName, serverName };
   }
 
   /** The configuration of that name, or the default. */

@@ -94,7 +94,7 @@ export const runTools = (runner: Runner, configurations: Configurations, process
         command: Command.describe('The command line'),
         folder: ProjectPath.default('').describe('Where it runs, relative to the project'),
         env: Variables.default({}).describe('Environment variables to add'),
-        isDefault: z.boolean().default(false).describe('Whether Run starts this one'),
+        isDefault: z.boolean().default(false).describe('Whether Run and attempts start this one'),
       }),
       unlogged: ['env'],
       output: Nothing,

@@ -30,6 +30,8 @@ export const ProjectDetails = z.object({
   configurations: z.array(RunConfiguration),
   /** The configuration that Run starts. */
   defaultName: z.string().nullable(),
+  /** The one marked as default, or else a detected server. Any other may be a deployment, and is never started unasked. */
+  serverName: z.string().nullable(),
 });
 export type ProjectDetails = z.infer<typeof ProjectDetails>;
 

@@ -36,7 +36,6 @@ export function stillIn(occurrences: Occurrence[], leftOut: LeftOut): Occurrence
   return [...byFile(occurrences)].flatMap(([path, own]) => {
     const marks = leftOut.get(path);
     if (!marks) return own;
-    if (marks.every(({ isOut }) => isOut)) return [];
     const [before, now] = [namesOf(marks.map(({ occurrence }) => occurrence)), namesOf(own)];
     const present = new Set(now);
     const lost = marks.filter(({ isOut }, index) => isOut && !present.has(before[index] ?? ''));

@@ -138,17 +138,17 @@ async function cloned(files: Record<string, string>) {
 }
 
 test('a pull or a merge keeps an ignored file that the other side has begun to track', async () => {
-  const { origin, clone, projectId } = await cloned({ '.gitignore': 'local/\n' });
-  origin.write({ 'local/é 1.json': 'theirs' });
-  origin.git('add', '--force', 'local');
+  const { origin, clone, projectId } = await cloned({ '.gitignore': 'local/\nconfig\n' });
+  origin.write({ 'local/é 1.json': 'theirs', 'config/a': '' });
+  origin.git('add', '--force', 'local', 'config');
   origin.commit('Track it');
-  clone.commit('Mine', { 'mine.txt': '1', 'local/é 1.json': 'mine' });
+  clone.commit('Mine', { 'mine.txt': '1', 'local/é 1.json': 'mine', config: 'mine' });
   for (const [name, args] of [
     ['git_pull', {}],
     ['git_pull', { rebase: true }],
     ['git_merge', { ref: 'origin/main' }],
   ] as const)
-    await expect(berth.call(name, { projectId, ...args })).rejects.toThrow('your ignored local/é 1.json');
+    await expect(berth.call(name, { projectId, ...args })).rejects.toThrow('your ignored config, local/é 1.json');
   expect(clone.read('local/é 1.json')).toBe('mine');
 });
 
@@ -171,6 +171,20 @@ test("a pull follows git's settings, a rewritten upstream and a deleted one", as
   expect(subjects()[0]).toMatch(/^Merge branch 'main' of /);
   origin.git('branch', '--move', 'renamed');
   await expect(berth.call('git_pull', { projectId })).rejects.toThrow('no longer on origin');
+});
+
+test('a pull that rebases needs no remote-tracking branch, and runs post-merge when it only moves forward', async () => {
+  const { origin, clone, projectId } = await cloned({ 'a.txt': '1' });
+  clone.git('config', 'remote.origin.fetch', '+refs/heads/other:refs/remotes/origin/other');
+  origin.git('branch', 'other');
+  clone.script('.git/hooks/post-merge', 'echo ran > .git/merged');
+  origin.commit('Theirs', { 'b.txt': '1' });
+  await berth.call('git_pull', { projectId, rebase: true });
+  expect(clone.read('.git/merged')).toBe('ran\n');
+  origin.commit('Later', { 'c.txt': '1' });
+  clone.commit('Mine', { 'd.txt': '1' });
+  await berth.call('git_pull', { projectId, rebase: true });
+  expect(clone.git('log', '--format=%s')).toBe('Mine\nLater\nTheirs\nFirst\n');
 });
 
 test('a remote branch leads to the local one of its name, and a worktree of it has its commits', async () => {

@@ -3,7 +3,8 @@ import { defineTool } from '../../../core/index.ts';
 import { isDelegate } from '../../../protocol/caller.ts';
 import { ToolError } from '../../../protocol/result.ts';
 import { Id, Nothing } from '../../../protocol/schemas.ts';
-import { fetch, pull, push } from '../operations/remotes.ts';
+import { pull } from '../operations/pull.ts';
+import { fetch, push } from '../operations/remotes.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import { InProject, MergeOutcome, Output, type Parts, Ref, renderMerge } from './shared.ts';
 

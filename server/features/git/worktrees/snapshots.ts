@@ -21,27 +21,14 @@ const AS_BERTH = {
   GIT_COMMITTER_EMAIL: 'berth@localhost',
 };
 
-/** A merge that was made: what it brought, and the files before it. */
-export interface Applied {
-  commit: string;
-  before: string;
-}
-
-function changedBetween(git: Git, from: string, to: string): Promise<string[]> {
-  return git.fields(['diff-tree', '-r', '-z', '--name-only', from, to]);
-}
-
-/** The merges up to the last that still stands. One has been undone if all its files are as they were before it. */
-async function standing(git: Git, first: string, merges: Applied[], now: string): Promise<Applied[]> {
-  const last = merges.at(-1);
-  if (!last) return [];
-  const earlier = merges.slice(0, -1);
-  // Git drops such commits after some weeks.
-  const [brought, since] = await Promise.all([
-    changedBetween(git, earlier.at(-1)?.commit ?? first, last.commit),
-    changedBetween(git, last.before, now).then((paths) => new Set(paths)),
-  ]).catch(() => []);
-  return brought?.some((path) => since?.has(path)) ? merges : standing(git, first, earlier, now);
+/** The latest of these merged commits whose changes are still in the index, which they are not after an undo. */
+async function lastStanding(git: Git, first: string, merged: string[]): Promise<string | undefined> {
+  for (const commit of merged.toReversed()) {
+    const { stdout: input } = await git.attempt(['diff-tree', '--patch', '--binary', first, commit]);
+    const checking = ['apply', '--cached', '--reverse', '--check', '--whitespace=nowarn'];
+    if ((await git.attempt(checking, { input })).exitCode === 0) return commit;
+  }
+  return undefined;
 }
 
 /** Commits of a working tree as it is on disk, made through a scratch index so that what is staged stays so. */
@@ -85,17 +72,16 @@ export class Snapshots {
 
   /**
    * Merges what changed from `base` to `commit` into the files on disk, beside any uncommitted work, and commits
-   * nothing. After `earlier` merges, it brings only what has changed since. Conflicts enter the real index as those of
-   * a stash do.
+   * nothing. After `earlier` merges, it brings only what has changed since. Resolves to the conflicts, which enter
+   * the real index as those of a stash do.
    */
   apply(
     projectId: string,
-    { base: first, commit, label, earlier }: { base: string; commit: string; label: string; earlier: Applied[] },
+    { base: first, commit, label, earlier }: { base: string; commit: string; label: string; earlier: string[] },
     actor: Actor,
-  ): Promise<{ conflicts: string[]; merges: Applied[] }> {
+  ): Promise<string[]> {
     return this.withSnapshot(projectId, 'Before a merge', actor, async (ours, scratch, repository) => {
-      const merges = await standing(scratch, first, earlier, ours);
-      const base = merges.at(-1)?.commit ?? first;
+      const base = (await lastStanding(scratch, first, earlier)) ?? first;
       const added = async (from: string): Promise<string[]> =>
         scratch.fields(['diff-tree', '-r', '-z', '--name-only', '--diff-filter=A', from, commit]);
       const isNew = new Set(await added(base));
@@ -118,7 +104,7 @@ export class Snapshots {
       const cleared = stages.map((stage) => `0 ${'0'.repeat(commit.length)}${stage.slice(stage.indexOf('\t'))}`);
       const options = { cwd: repository.root, signal: undefined, input: nulEnded([...cleared, ...stages]) };
       if (stages.length > 0) await repository.user.run(['update-index', '-z', '--index-info'], options);
-      return { conflicts: await unmergedPaths(repository), merges: [...merges, { commit, before: ours }] };
+      return unmergedPaths(repository);
     });
   }
 

@@ -6,7 +6,10 @@ import { ProjectFiles } from './project-files.ts';
 import { detectPython } from './python.ts';
 
 /** What a project is and how it runs, from its files as they are now. None of its code is run. */
-export async function detect(projects: Projects, projectId: string): Promise<Omit<ProjectDetails, 'defaultName'>> {
+export async function detect(
+  projects: Projects,
+  projectId: string,
+): Promise<Omit<ProjectDetails, 'defaultName' | 'serverName'>> {
   await projects.resolveFolder(projectId);
   const files = new ProjectFiles(projects, projectId);
   const found = await Promise.all([detectNode, detectPython, detectGo, detectRust].map((detector) => detector(files)));

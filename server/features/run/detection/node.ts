@@ -5,7 +5,7 @@ import { quoteForShell } from '../../../protocol/processes/shell.ts';
 import type { Manifest, ProjectFiles } from './project-files.ts';
 import { workspaceFolders } from './workspaces.ts';
 
-export type Detected = Partial<Omit<ProjectDetails, 'problems' | 'defaultName'>>;
+export type Detected = Partial<Omit<ProjectDetails, 'problems' | 'defaultName' | 'serverName'>>;
 
 const LOCK_FILES: Record<string, PackageManager> = {
   'pnpm-lock.yaml': 'pnpm',
