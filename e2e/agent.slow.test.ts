@@ -219,7 +219,10 @@ test('a link in a reply opens the file, also by its full path', async () => {
   await page.waitForSelector(`${LOG} a[href="./index.html:2"]`);
   await click(page, 'link', 'the server');
   await waitForText(page, 'createServer', '.view-lines');
-  expect(JSON.stringify(await berth.call('space_get', { spaceId: project.spaceId }))).toContain('"key":"server.js"');
+  // The tab is drawn before the server has stored it.
+  await until(async () =>
+    JSON.stringify(await berth.call('space_get', { spaceId: project.spaceId })).includes('"key":"server.js"'),
+  );
 });
 
 test('the commit box suggests a message', async () => {
