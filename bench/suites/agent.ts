@@ -20,6 +20,9 @@ const STEPS = [
 ] as const;
 const SAVED = 'saved:Ada Lovelace|ada@example.test|London|First program|on|on|1';
 
+/** The form is short, and a few rounds of it vary by a tenth. */
+const FORM_ROUNDS = Math.max(ROUNDS, 21);
+
 interface Sample {
   ms: number;
   bytes: number;
@@ -61,9 +64,10 @@ async function clickOn(browser: AgentBrowser, url: string): Promise<Sample> {
 async function compare(
   browsers: Map<string, AgentBrowser>,
   task: (browser: AgentBrowser) => Promise<Sample>,
+  rounds: number = ROUNDS,
 ): Promise<Map<string, Sample>> {
   const samples = new Map([...browsers.keys()].map((name): [string, Sample[]] => [name, []]));
-  for (let round = -1; round < ROUNDS; round++) {
+  for (let round = -1; round < rounds; round++) {
     for (const [name, browser] of browsers) {
       const sample = await task(browser);
       if (round >= 0) samples.get(name)?.push(sample);
@@ -84,7 +88,7 @@ export const run: Suite = async () => {
     ['HTTP', await berth('http')],
   ]);
   for (const [name, start] of peers) browsers.set(name, await start());
-  const form = await compare(browsers, (browser) => fillForm(browser, origin + PAGES.form));
+  const form = await compare(browsers, (browser) => fillForm(browser, origin + PAGES.form), FORM_ROUNDS);
 
   const rows = (
     measure: string,
