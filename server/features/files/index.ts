@@ -14,8 +14,9 @@ import { Search } from './search/search.ts';
 import { searchTools } from './search/tools.ts';
 import { browseTools } from './tools.ts';
 
-/** `list(projectId)` gives a project's files that are not ignored, secret ones included. */
 export { descendants } from './disk.ts';
+
+/** `list(projectId)` gives a project's files that are not ignored, secret ones included. */
 export type Files = Pick<FileIndex, 'list'>;
 
 export async function createFiles(core: Core, services: { projects: Projects; watcher: Watcher; editor: Editor }) {

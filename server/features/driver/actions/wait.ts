@@ -32,10 +32,10 @@ async function isMet(visit: Visit, { text, gone, condition }: Wait): Promise<boo
   if (condition && !(await evaluate(visit, `Promise.resolve((${condition}\n)).then(Boolean)`))) return false;
   if (!text && !gone) return visit.loading.main === undefined || condition !== undefined;
   const { rows, scrub } = await readPage(visit, true);
-  const holds = (read: typeof shownIn, wanted: string): boolean =>
-    fold(rows.map((row) => read(row, scrub)).join(' ')).includes(fold(wanted));
+  const textBy = (read: typeof shownIn): string => fold(rows.map((row) => read(row, scrub)).join(' '));
+  const shown = textBy(shownIn);
   const shows = (wanted: string): boolean =>
-    holds(shownIn, wanted) || (OUTLINE_LINE.test(wanted) && holds(wordsOf, wanted));
+    shown.includes(fold(wanted)) || (OUTLINE_LINE.test(wanted) && textBy(wordsOf).includes(fold(wanted)));
   return (!text || shows(text)) && !(gone && shows(gone));
 }
 

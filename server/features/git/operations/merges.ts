@@ -10,6 +10,8 @@ import { refuseIgnoredLoss } from './ignored-loss.ts';
 import { checkVersion, readVersion, readWorkingFile } from './sides.ts';
 import { addToIndex, protect } from './staging.ts';
 
+export const MERGE = ['merge', '--no-edit', '--no-stat', '--no-overwrite-ignore'];
+
 export interface Merged {
   /** Files to resolve before the operation can continue. */
   conflicts: string[];
@@ -34,7 +36,7 @@ export async function runMerging(repository: OpenRepository, args: string[]): Pr
 
 export async function merge(repository: OpenRepository, ref: string): Promise<Merged> {
   await refuseIgnoredLoss(repository, await commitOf(repository.git, ref), 'merge');
-  return runMerging(repository, ['merge', '--no-edit', '--no-stat', '--no-overwrite-ignore', ref]);
+  return runMerging(repository, [...MERGE, ref]);
 }
 
 function operationOf({ gitFolder }: Repository): string {

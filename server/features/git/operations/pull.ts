@@ -4,10 +4,8 @@ import { ToolError } from '../../../protocol/result.ts';
 import type { OpenRepository, Repository } from '../repository/repositories.ts';
 import { findCommit } from '../repository/revisions.ts';
 import { refuseIgnoredLoss } from './ignored-loss.ts';
-import { type Merged, runMerging } from './merges.ts';
+import { MERGE, type Merged, runMerging } from './merges.ts';
 import { trackingOf } from './remotes.ts';
-
-const MERGE = ['merge', '--no-edit', '--no-stat', '--no-overwrite-ignore'];
 
 function settingOf({ git }: Repository, key: string): Promise<string | undefined> {
   return git.ask(['config', '--type=bool-or-str', key]);

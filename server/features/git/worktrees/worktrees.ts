@@ -149,7 +149,7 @@ export class Worktrees {
           throw new ToolError('CONFLICT', `The branch ${branch} already exists. Choose another name.`);
         const baseCommit = await commitOf(git, from ?? 'HEAD');
         const root = this.newFolder(`${basename(parentRoot)}-${branch}`);
-        const remote = from === undefined && remoteBranchFor(await listBranches(repository), branch);
+        const remote = !exists && from === undefined && remoteBranchFor(await listBranches(repository), branch);
         const making = remote
           ? ['--track', '-b', branch, root, `refs/remotes/${remote.name}`]
           : ['-b', branch, root, baseCommit];
